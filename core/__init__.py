@@ -1,0 +1,1 @@
+"""Terms, rankers, protocols and statistics. Arrays in, arrays out; no files and no terminal."""

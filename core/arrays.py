@@ -1,0 +1,11 @@
+"""Names for the array types that cross module borders."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Bools = NDArray[np.bool_]
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]

@@ -1,0 +1,28 @@
+"""The errors that a user is meant to read."""
+
+
+class PropsuggestError(Exception):
+    """A failure whose message names the cause and the next step.
+
+    A dialog and standard error show it alike, without a traceback.
+    """
+
+    title = "That did not work"
+
+
+class UsageError(PropsuggestError):
+    """The call itself is wrong: an unknown name, or an option out of range."""
+
+    title = "Check the request"
+
+
+class InputError(PropsuggestError):
+    """A source file cannot be read as what it should be."""
+
+    title = "Cannot read the input"
+
+
+class StoreError(PropsuggestError):
+    """A store cannot be opened or written, or lacks what was asked of it."""
+
+    title = "Cannot use the store"

@@ -1,0 +1,86 @@
+"""A run: several systems measured on the same cases. Property rankers and the book challenge share it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from propsuggest.core.arrays import Array, Bools, Floats
+from propsuggest.core.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Per-case parts, and how their means reduce to one figure.
+
+    `mean` takes one part. `harmonic` is the harmonic mean of two (F1, F@5). `root` is the square root of
+    one (RMSE).
+    """
+
+    name: str
+    parts: tuple[str, ...]
+    reducer: Literal["mean", "harmonic", "root"] = "mean"
+    lower_is_better: bool = False
+    description: str = ""
+
+    def reduce(self, *means: Floats) -> Floats:
+        """Elementwise, so it serves a run's figure, bootstrap draws and single cases alike."""
+        if self.reducer == "harmonic":
+            first, second = means
+            total = first + second
+            return np.asarray(2 * first * second / np.where(total > 0, total, 1))
+        return np.sqrt(means[0]) if self.reducer == "root" else means[0]
+
+
+@dataclass
+class System:
+    """One ranker's or approach's results."""
+
+    parts: dict[str, Array]
+    """Arrays whose first axis is the run's cases."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """Plain JSON: parameters, what it learned from, timings, coverage."""
+
+
+@dataclass
+class Run:
+    kind: str
+    settings: dict[str, Any]
+    measures: list[Measure]
+    headline: list[str]
+    """The measures of the main table; the first one orders it."""
+    cases: dict[str, Array]
+    """What describes each case, such as its item's id."""
+    systems: dict[str, System]
+    id: int | None = None
+    created: str = ""
+
+    @property
+    def size(self) -> int:
+        return len(next(iter(self.cases.values())))
+
+    def measure(self, name: str) -> Measure:
+        for measure in self.measures:
+            if measure.name == name.lower():
+                return measure
+        raise UsageError(f"This run has no measure {name!r}. Try one of: {', '.join(self.headline)}.")
+
+    def parts(self, system: str, measure: str) -> list[Floats]:
+        return [self.systems[system].parts[part] for part in self.measure(measure).parts]
+
+    def per_case(self, system: str, measure: str) -> Floats:
+        return self.measure(measure).reduce(*self.parts(system, measure))
+
+    def figure(self, system: str, measure: str, among: Bools | None = None) -> float:
+        """One measure over all cases, or over those that `among` marks."""
+        parts = [part if among is None else part[among] for part in self.parts(system, measure)]
+        return float(self.measure(measure).reduce(*(np.asarray(p.mean(dtype=np.float64)) for p in parts)))
+
+    def figures(self) -> dict[str, dict[str, float]]:
+        return {name: {m.name: self.figure(name, m.name) for m in self.measures} for name in self.systems}
+
+    def standings(self, measure: str | None = None) -> list[str]:
+        """The systems, best first."""
+        chosen = self.measure(measure or self.headline[0])
+        sign = 1 if chosen.lower_is_better else -1
+        return sorted(self.systems, key=lambda name: sign * self.figure(name, chosen.name))
