@@ -1,0 +1,1 @@
+"""The two protocols, their measures, and the loop that runs rankers through them."""

@@ -1,0 +1,1 @@
+"""Every ranker, behind one interface and one registry."""

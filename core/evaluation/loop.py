@@ -1,0 +1,147 @@
+"""Running rankers through a protocol, on test items that none of them has learned from."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import asdict, dataclass
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from propsuggest.core.arrays import Array, Bools, Floats, Ints
+from propsuggest.core.corpus import Corpus, Part
+from propsuggest.core.errors import UsageError
+from propsuggest.core.evaluation.cases import Case, draw
+from propsuggest.core.evaluation.leave_one_out import LeaveOneOut
+from propsuggest.core.evaluation.protocol import SHOWN, Outcome, Protocol
+from propsuggest.core.evaluation.reconstruction import Reconstruction
+from propsuggest.core.progress import Progress, Update, silent
+from propsuggest.core.rankers.choice import Choice
+from propsuggest.core.rankers.fitted import Fitted, fit
+from propsuggest.core.runs import Run, System
+from propsuggest.core.terms import MAX_PROPERTY
+
+PROTOCOLS: dict[str, type[Protocol]] = {Reconstruction.name: Reconstruction, LeaveOneOut.name: LeaveOneOut}
+RARE_SHARE = 0.01
+"""A property is rare if a smaller share of the training items has it."""
+_CHUNK_CELLS = 1_000_000
+_TIMED_QUERIES = 50
+
+Fit = Callable[[Choice, Corpus, int, Progress], Fitted]
+
+
+@dataclass(frozen=True)
+class Settings:
+    protocol: str = Reconstruction.name
+    items: int | None = None
+    seed: int = 0
+    split: str = "test"
+    show_classes: bool = False
+
+    def __post_init__(self) -> None:
+        if self.protocol not in PROTOCOLS:
+            raise UsageError(f"There is no protocol {self.protocol!r}. Choose {' or '.join(PROTOCOLS)}.")
+        if not 0 <= self.seed < 2**30:
+            raise UsageError(f"The seed must be from 0 to {2**30 - 1}, not {self.seed}.")
+
+
+class Experiment:
+    """The test items that some settings draw, and the corpus without them."""
+
+    def __init__(self, whole: Corpus, settings: Settings, identifiers: Collection[int] = ()) -> None:
+        whole.require({Part.SAMPLE}, "An evaluation")
+        self.settings = settings
+        self.protocol = PROTOCOLS[settings.protocol](whole.classifiers, settings.seed, settings.show_classes)
+        self.held = draw(whole.sample, settings.split, settings.items, settings.seed)
+        self.corpus = whole.without(self.held)
+        self.cases = [
+            self.protocol.case(*pair) for pair in zip(self.held.ids.tolist(), self.held, strict=True)
+        ]
+        self._identifiers = np.array(sorted(identifiers), np.int64)
+        self._whole = whole
+
+    def run(self, choices: Sequence[Choice], fit: Fit = fit, progress: Progress = silent) -> Run:
+        settings = asdict(self.settings) | {"items": len(self.cases)}
+        protocol = self.protocol
+        run = Run(protocol.name, settings, protocol.measures, protocol.headline, self._describe_cases(), {})
+        chunk = min(512, max(32, _CHUNK_CELLS // len(self.corpus.properties)))
+        figures: dict[str, dict[str, float]] = {}
+        for number, choice in enumerate(choices):
+            ranker = fit(choice, self.corpus, self.settings.seed, progress)
+            outcomes: list[Outcome] = []
+            sums = {part: 0.0 for measure in protocol.measures for part in measure.parts}
+            for start in range(0, run.size, chunk):
+                outcomes.append(protocol.run(ranker, self.cases[start : start + chunk]))
+                done = min(start + chunk, run.size)
+                sums = {part: total + outcomes[-1].parts[part].sum() for part, total in sums.items()}
+                figures[choice.name] = {
+                    m.name: float(m.reduce(*(np.asarray(sums[part] / done) for part in m.parts)))
+                    for m in protocol.measures
+                }
+                total = len(choices) * run.size
+                progress(Update("Evaluating", number * run.size + done, total, "cases", dict(figures)))
+            run.systems[choice.name] = self._system(ranker, outcomes, chunk)
+        return run
+
+    def _kinds(self, cases: Ints, properties: Ints, prefix: str) -> dict[str, Array]:
+        """For each case, how many of its listed properties there are: all, the rare ones, the identifiers."""
+        known = self.corpus.properties
+        common = np.isin(properties, known.ids[known.counts >= RARE_SHARE * self.corpus.size])
+        marks = {"": cases >= 0, "_rare": ~common, "_identifiers": np.isin(properties, self._identifiers)}
+        return {
+            prefix + kind: np.bincount(cases[mark], minlength=len(self.cases)) for kind, mark in marks.items()
+        }
+
+    def _describe_cases(self) -> dict[str, Array]:
+        hidden = np.array([(n, prop) for n, case in enumerate(self.cases) for prop in case.hidden])
+        # Of an item's classes, the one with the most test items names its group.
+        held = self.held
+        frequency = dict(zip(held.terms.tolist(), np.bincount(held.members).tolist(), strict=True))
+        classes = [max(self.corpus.classes(item), key=frequency.__getitem__, default=0) for item in held]
+        described = {"item": held.ids, "class": np.array(classes), "size": held.property_counts()}
+        if self.protocol.name == LeaveOneOut.name:
+            described["property"] = hidden[:, 1] & MAX_PROPERTY
+        return described | self._kinds(hidden[:, 0], hidden[:, 1], "hidden")
+
+    def _system(self, ranker: Fitted, outcomes: Sequence[Outcome], chunk: int) -> System:
+        parts = {name: np.concatenate([o.parts[name] for o in outcomes]) for name in outcomes[0].parts}
+        cases = np.concatenate([outcome.cases + n * chunk for n, outcome in enumerate(outcomes)])
+        properties, scores, hits, found = (
+            np.concatenate([getattr(outcome, name) for outcome in outcomes])
+            for name in ("properties", "scores", "hits", "found")
+        )
+        needs = ranker.choice.factory.needs
+        details: dict[str, Any] = {
+            "ranker": ranker.choice.entry.target,
+            "version": ranker.choice.factory.version,
+            "parameters": ranker.choice.parameters,
+            "learned_from": {
+                part.value: len(self._whole.sample) - len(self.held)
+                if part is Part.SAMPLE
+                else self.corpus.size
+                for part in Part
+                if part in needs
+            },
+            "coverage": len(np.unique(properties)) / len(self.corpus.properties),
+            "queries": sum(outcome.queries for outcome in outcomes),
+            "query_ms": _query_milliseconds(ranker, self.cases[:_TIMED_QUERIES]),
+            "fit_seconds": ranker.fit_seconds,
+        }
+        if ranker.choice.factory.calibrated:
+            details["calibration_error"] = calibration_error(scores, hits)
+        return System(parts | self._kinds(cases[found], properties[found], "found"), details)
+
+
+def calibration_error(probabilities: Floats, hits: Bools, bins: int = 10) -> float:
+    """The expected calibration error: the gap between promised and real hit rates, over equal-width bins."""
+    which = (probabilities * bins).astype(int).clip(0, bins - 1)
+    return float(np.abs(np.bincount(which, probabilities - hits)).sum() / max(1, len(hits)))
+
+
+def _query_milliseconds(ranker: Fitted, cases: Sequence[Case]) -> float:
+    times = []
+    for case in cases:
+        started = perf_counter()
+        ranker.suggest([case.shown], SHOWN)
+        times.append(perf_counter() - started)
+    return 1000 * median(times)

@@ -1,0 +1,149 @@
+"""Many items at once, as compressed rows of terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from propsuggest.core.arrays import Bools, Ints
+from propsuggest.core.terms import MAX_PROPERTY, Item, Term
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array, csr_array
+
+
+def positions(ascending: Ints, wanted: Ints) -> Ints:
+    """Where each wanted number stands in an ascending array, or -1."""
+    if not len(ascending):
+        return np.full(np.shape(wanted), -1)
+    found = np.searchsorted(ascending, wanted).clip(max=len(ascending) - 1)
+    return np.where(ascending[found] == wanted, found, -1)
+
+
+def scramble(numbers: Ints, salt: int = 0) -> Ints:
+    """SplitMix64's mixing step: a hash that is the same on every machine and in every release."""
+    mixed = numbers.astype(np.uint64) + np.uint64((salt + 1) * 0x9E3779B97F4A7C15 % 2**64)
+    mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return mixed ^ mixed >> np.uint64(31)
+
+
+@dataclass(frozen=True, eq=False)
+class ItemTable:
+    """Row `i` holds `terms[members[starts[i]:starts[i + 1]]]`, and is never empty."""
+
+    terms: Ints
+    """Every term that some row has, ascending, so plain properties come first."""
+    starts: Ints
+    members: Ints
+    ids: Ints
+    """Each row's item id; for distinct sets, just a number."""
+    counts: Ints
+    """How many items each row stands for."""
+
+    @classmethod
+    def from_flat(cls, flat: Ints, sizes: Ints, ids: Ints, counts: Ints | None = None) -> Self:
+        """From all rows' terms end to end, and the number in each row."""
+        terms, members = np.unique(flat, return_inverse=True)
+        counts = np.ones(len(sizes), np.int64) if counts is None else counts
+        return cls(
+            terms, np.cumulative_sum(sizes, include_initial=True), members.astype(np.int32), ids, counts
+        )
+
+    @classmethod
+    def from_items(cls, items: Sequence[Item], ids: Iterable[int]) -> Self:
+        flat = np.fromiter(chain.from_iterable(map(sorted, items)), np.int64)
+        return cls.from_flat(flat, np.fromiter(map(len, items), np.int64), np.fromiter(ids, np.int64))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, row: int) -> Item:
+        return tuple(self.terms[self.members[self.starts[row] : self.starts[row + 1]]].tolist())
+
+    def __iter__(self) -> Iterator[Item]:
+        return (self[row] for row in range(len(self)))
+
+    @property
+    def plain(self) -> int:
+        """How many of `terms` are plain properties."""
+        return int(np.searchsorted(self.terms, MAX_PROPERTY, side="right"))
+
+    def property_counts(self) -> Ints:
+        """The number of properties in each row."""
+        return self._per_row(self.members < self.plain, np.int64)
+
+    def select(self, keep: Bools) -> Self:
+        """The marked rows, with no trace of the terms that only the others had."""
+        sizes = np.diff(self.starts)
+        members = self.members[np.repeat(keep, sizes)]
+        used = np.zeros(len(self.terms), bool)
+        used[members] = True
+        return replace(
+            self,
+            terms=self.terms[used],
+            starts=np.cumulative_sum(sizes[keep], include_initial=True),
+            members=(np.cumsum(used, dtype=np.int32) - 1)[members],
+            ids=self.ids[keep],
+            counts=self.counts[keep],
+        )
+
+    def digests(self, of: Bools | None = None) -> Ints:
+        """A 64-bit hash of each row's set of terms, or of those among them that `of` marks."""
+        hashes = scramble(self.terms) if of is None else scramble(self.terms) * of
+        return self._per_row(hashes[self.members], np.uint64)
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        """Rows × `terms`, with int8 ones."""
+        from scipy.sparse import csr_array
+
+        # SciPy would copy `members` to match a wider type.
+        starts = self.starts.astype(np.int32) if len(self.members) < 2**31 else self.starts
+        ones = np.ones(len(self.members), np.int8)
+        return csr_array((ones, self.members, starts), shape=(len(self), len(self.terms)))
+
+    @cached_property
+    def postings(self) -> csc_array:
+        return self.matrix.tocsc()
+
+    def rows_with(self, term: Term) -> Ints:
+        """The rows that have a term, ascending."""
+        column = int(self.terms.searchsorted(term))
+        if column == len(self.terms) or self.terms[column] != term:
+            return np.zeros(0, np.int32)
+        return self.postings.indices[self.postings.indptr[column] : self.postings.indptr[column + 1]]
+
+    def rows_with_all(self, terms: Iterable[Term]) -> Ints:
+        lists = sorted(map(self.rows_with, terms), key=len)
+        rows = lists[0] if lists else np.arange(len(self))
+        for others in lists[1:]:
+            if not len(rows):
+                break
+            if len(rows) * 16 < len(others):
+                rows = rows[others.take(others.searchsorted(rows), mode="clip") == rows]
+            else:
+                marked = np.zeros(len(self), bool)
+                marked[others] = True
+                rows = rows[marked[rows]]
+        return rows
+
+    def tally(self, rows: Ints) -> Ints:
+        """How many of these rows' items have each of the plain `terms`."""
+        if len(rows) > 500:
+            return np.asarray(self.counts[rows] @ self.matrix[rows])[: self.plain]
+        # For few rows, SciPy's checks take longer than the work.
+        first = self.starts[rows]
+        sizes = self.starts[rows + 1] - first
+        ends = sizes.cumsum()
+        members = self.members[np.arange(sizes.sum()) + (first - ends + sizes).repeat(sizes)]
+        weights = self.counts[rows].repeat(sizes)
+        return np.bincount(members, weights, self.plain)[: self.plain].astype(np.int64)
+
+    def _per_row(self, values: Ints | Bools, dtype: type[np.int64 | np.uint64]) -> Ints:
+        return np.add.reduceat(values, self.starts[:-1], dtype=dtype) if len(self) else np.zeros(0, dtype)

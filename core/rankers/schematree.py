@@ -1,0 +1,70 @@
+"""SchemaTree: Gleim et al., ESWC 2020. An inverted index over the distinct sets stands in for its trie."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from propsuggest.core.corpus import Corpus, Part
+from propsuggest.core.progress import Progress, Update
+from propsuggest.core.rankers.base import Explanation, Ranker
+from propsuggest.core.rankers.peers import PeerCounter, Peers, everyone, explain_peers, peers_by_rules
+from propsuggest.core.ranking import Scores
+from propsuggest.core.terms import MAX_PROPERTY, Item, Term, property_of
+
+_CACHED_CELLS = 16_000_000
+
+
+class SchemaTree(Ranker):
+    """score(b) = the share that has b, among the items with all of the input's properties and P31 classes.
+
+    If that leaves no candidate, the terms are dealt by frequency into two halves, and the two answers are
+    averaged. In a store that classifies by other properties, the first of them takes the place of P31.
+    """
+
+    needs = frozenset({Part.RULES, Part.SETS})
+
+    def fit(self, corpus: Corpus, seed: int, progress: Progress) -> None:
+        progress(Update("Indexing property sets"))
+        self._typing = 31 if 31 in corpus.classifiers else corpus.classifiers[0]
+        self._counter = PeerCounter(corpus, corpus.sets)
+        corpus.sets.postings  # noqa: B018 - built now, so that the first query does not wait for it
+        self._peers = lru_cache(_CACHED_CELLS // max(1, len(corpus.properties)))(self._count_peers)
+        self._support = lru_cache(None)(self._count_support)
+
+    def groups(self, item: Item) -> list[Peers]:
+        asked = (t for t in item if t <= MAX_PROPERTY or property_of(t) == self._typing)
+        terms = tuple(sorted(filter(self._support, asked), key=lambda term: (-self._support(term), term)))
+        peers = self._peers(terms)
+        own = sum(term <= MAX_PROPERTY for term in terms)
+        if len(terms) < 2 or np.count_nonzero(peers.counts) > own:
+            return [peers]
+        return [self._peers(terms[0::2]), self._peers(terms[1::2])]
+
+    def score(self, items: Sequence[Item]) -> Scores:
+        value = np.zeros((len(items), len(self.corpus.properties)))
+        for row, groups in zip(value, map(self.groups, items), strict=True):
+            for group in groups:
+                if group.size:
+                    row += group.counts / (group.size * len(groups))
+        return Scores(value, floor=0)
+
+    def explain(self, item: Item, prop: int) -> Explanation:
+        groups = self.groups(item)
+        return explain_peers(self.corpus, groups, [group.size * len(groups) for group in groups], prop)
+
+    def _count_support(self, term: Term) -> int:
+        properties, sets = self.corpus.properties, self.corpus.sets
+        if term in properties.column:
+            return int(properties.counts[properties.column[term]])
+        return int(sets.counts[sets.rows_with(term)].sum())
+
+    def _count_peers(self, terms: tuple[Term, ...]) -> Peers:
+        implied = {property_of(term) for term in terms if term > MAX_PROPERTY}
+        needed = [term for term in terms if term not in implied]
+        if not needed:
+            return everyone(self.corpus)
+        # One term matches the most sets, and its rules hold the answer already.
+        if len(needed) == 1 and (peers := peers_by_rules(self.corpus, needed[0])):
+            return peers
+        return self._counter.peers(terms, self.corpus.sets.rows_with_all(needed))

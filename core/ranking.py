@@ -1,0 +1,90 @@
+"""From scores to a ranking. Masking and ties are decided here and nowhere else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from propsuggest.core.arrays import Floats, Ints
+from propsuggest.core.corpus import Properties
+from propsuggest.core.errors import PropsuggestError
+from propsuggest.core.terms import Item
+
+_NOISE_BITS = 16
+_TIER_OFFSET = 4096.0
+_CACHED_CELLS = 65_536
+_MOST_PASSES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """A row for each item, and a column for each of `corpus.properties`."""
+
+    value: Floats
+    tier: Ints | None = None
+    """Orders before the value, which is then not negative."""
+    floor: float = -np.inf
+    """A property is a candidate only with a value above this."""
+
+    def take(self, rows: Ints | slice) -> "Scores":
+        return Scores(self.value[rows], None if self.tier is None else self.tier[rows], self.floor)
+
+
+def top_k(scores: Scores, items: Sequence[Item], properties: Properties, k: int) -> Ints:
+    """Each item's best `k` columns, padded with -1. A property that the item has is never among them."""
+    top = np.full((len(items), k), -1)
+    step = max(1, _CACHED_CELLS // max(1, len(properties)))
+    for start in range(0, len(items) if len(properties) else 0, step):
+        block = slice(start, start + step)
+        part = scores if len(items) <= step else scores.take(block)
+        columns, keys = _best(_sort_keys(part, items[block], properties), min(k, len(properties)))
+        values = part.value[np.arange(len(columns))[:, None], columns]
+        if np.isnan(values).any():
+            raise PropsuggestError("A ranker scored a property as NaN. Give -inf to leave a property out.")
+        top[block, : columns.shape[1]] = np.where((keys > -np.inf) & (values > scores.floor), columns, -1)
+    return top
+
+
+def rank_of(scores: Scores, items: Sequence[Item], properties: Properties, columns: Ints) -> Ints:
+    """The position, from 1, of one column for each item; 0 where it is -1 or no candidate."""
+    keys, rows = _sort_keys(scores, items, properties), np.arange(len(items))
+    own = keys[rows, columns][:, None]
+    ahead = (keys > own) | (keys == own) & (np.arange(len(properties)) < columns[:, None])
+    found = (columns >= 0) & (own[:, 0] > -np.inf) & (scores.value[rows, columns] > scores.floor)
+    return np.where(found, ahead.sum(axis=1) + 1, 0)
+
+
+def _sort_keys(scores: Scores, items: Sequence[Item], properties: Properties) -> Floats:
+    """One number a cell. The last bits of a sum depend on the order of adding, so they are rounded away."""
+    value = scores.value
+    keys: Floats
+    if scores.tier is not None:
+        _, exponent = np.frexp(value.max(axis=1, keepdims=True))
+        keys = value * np.ldexp(0.5, -exponent)
+        keys += _TIER_OFFSET
+        keys += scores.tier
+    elif value.dtype == np.float32:
+        keys = value.copy()
+    else:
+        bits = value.astype(np.float64, copy=False).view(np.int64) + (1 << _NOISE_BITS - 1)
+        bits &= -1 << _NOISE_BITS
+        keys = bits.view(np.float64)
+    column, width = properties.column, len(properties)
+    keys.put(
+        [row * width + column[t] for row, item in enumerate(items) for t in item if t in column], -np.inf
+    )
+    return keys
+
+
+def _best(keys: Floats, k: int) -> tuple[Ints, Floats]:
+    """Columns stand in the order that breaks ties, so the first of equal keys is the right one."""
+    if k > _MOST_PASSES:
+        order = np.argsort(-keys, axis=1, kind="stable")[:, :k]
+        return order, np.take_along_axis(keys, order, axis=1)
+    offsets = np.arange(0, keys.size, keys.shape[1])
+    cells, best = np.empty((k, len(keys)), np.int64), np.empty((k, len(keys)), keys.dtype)
+    for place in range(k):
+        cell = cells[place] = keys.argmax(axis=1) + offsets
+        best[place] = keys.take(cell)
+        keys.put(cell, -np.inf)
+    return (cells - offsets).T, best.T
