@@ -26,3 +26,7 @@ class StoreError(PropsuggestError):
     """A store cannot be opened or written, or lacks what was asked of it."""
 
     title = "Cannot use the store"
+
+
+class Notice(UserWarning):
+    """The work went on, but the user should know something about its result."""

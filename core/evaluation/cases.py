@@ -1,5 +1,6 @@
 """Choosing test items, and what is shown and hidden of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,7 +64,7 @@ def draw(sample: ItemTable, split: str, count: int | None, seed: int) -> ItemTab
     default, most = sizes(sample, split)
     if not most or len(sample) < 2:
         raise UsageError(
-            f"The {split} split has no item with {FEWEST_PROPERTIES} properties or more that can be held out. "
+            f"The {split} split has no item with {FEWEST_PROPERTIES} properties or more to hold out. "
             "Build a store from more items."
         )
     count = default if count is None else count
@@ -74,4 +75,14 @@ def draw(sample: ItemTable, split: str, count: int | None, seed: int) -> ItemTab
     rows = np.flatnonzero(in_split(sample, split))
     keep = np.zeros(len(sample), bool)
     keep[rows[np.argsort(scramble(scramble(sample.ids[rows]), seed))[:count]]] = True
+    return sample.select(keep)
+
+
+def pick(sample: ItemTable, ids: Sequence[int]) -> ItemTable:
+    keep = np.isin(sample.ids, ids) & eligible(sample)
+    if keep.sum() < len(set(ids)) or keep.all():
+        raise UsageError(
+            f"Only a stored item with {FEWEST_PROPERTIES} properties or more can be held out, "
+            "from a store that has other items. Choose another."
+        )
     return sample.select(keep)

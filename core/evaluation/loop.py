@@ -11,7 +11,7 @@ import numpy as np
 from propsuggest.core.arrays import Array, Bools, Floats, Ints
 from propsuggest.core.corpus import Corpus, Part
 from propsuggest.core.errors import UsageError
-from propsuggest.core.evaluation.cases import Case, draw
+from propsuggest.core.evaluation.cases import Case, draw, pick
 from propsuggest.core.evaluation.leave_one_out import LeaveOneOut
 from propsuggest.core.evaluation.protocol import SHOWN, Outcome, Protocol
 from propsuggest.core.evaluation.reconstruction import Reconstruction
@@ -37,6 +37,8 @@ class Settings:
     seed: int = 0
     split: str = "test"
     show_classes: bool = False
+    only: tuple[int, ...] = ()
+    """Test exactly the items with these ids, and draw none."""
 
     def __post_init__(self) -> None:
         if self.protocol not in PROTOCOLS:
@@ -52,7 +54,10 @@ class Experiment:
         whole.require({Part.SAMPLE}, "An evaluation")
         self.settings = settings
         self.protocol = PROTOCOLS[settings.protocol](whole.classifiers, settings.seed, settings.show_classes)
-        self.held = draw(whole.sample, settings.split, settings.items, settings.seed)
+        if settings.only:
+            self.held = pick(whole.sample, settings.only)
+        else:
+            self.held = draw(whole.sample, settings.split, settings.items, settings.seed)
         self.corpus = whole.without(self.held)
         self.cases = [
             self.protocol.case(*pair) for pair in zip(self.held.ids.tolist(), self.held, strict=True)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from functools import cache
 
 ENTRY_POINT_GROUP = "propsuggest.rankers"
+DEFAULT_RANKER = "WD_context"
+"""The best that needs no training and works on every store."""
 
 Value = bool | int | float | str
 
@@ -76,6 +78,10 @@ def _installed() -> tuple[Entry, ...]:
         for point in entry_points(group=ENTRY_POINT_GROUP)
         if point.name.lower() not in taken
     )
+
+
+def built_in() -> list[str]:
+    return [entry.name for entry in _BUILT_IN]
 
 
 def entries() -> list[Entry]:

@@ -1,0 +1,1 @@
+"""The SQLite file: its format, and reading and writing each of its parts."""

@@ -74,21 +74,16 @@ SELECT
     1.0 * count / support AS confidence
 FROM rules JOIN antecedents USING (property, value);
 
--- Cached: dropped by a rebuild. Arrays are in NumPy's .npy format, never pickled. --
+-- Cached: dropped by a rebuild. --
 
+-- `arrays` is an .npz file, never a pickle. `held_out` counts the items that the model did not learn from.
 CREATE TABLE models (
     id INTEGER PRIMARY KEY,
     key TEXT NOT NULL UNIQUE,
     ranker TEXT NOT NULL,
     held_out INTEGER NOT NULL,
-    fit_seconds REAL NOT NULL
-);
-
-CREATE TABLE model_arrays (
-    model INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
-    name TEXT NOT NULL,
-    array BLOB NOT NULL,
-    PRIMARY KEY (model, name)
+    fit_seconds REAL NOT NULL,
+    arrays BLOB NOT NULL
 );
 
 -- The user's: a rebuild carries these over. --
