@@ -1,0 +1,60 @@
+"""N-Triples, a line at a time. Terms are kept as written, so an invalid IRI stops nothing."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from propsuggest.store.readers.sources import Source, name_of, read_lines
+from propsuggest.store.readers.table import BrokenLine, excerpt
+
+_TRIPLE = re.compile(
+    r"\s*(<[^>]*>|_:[^\s<]+)\s*(<[^>]*>)\s*"
+    r'("(?:[^"\\]++|\\.)*+"(?:@[\w-]+|\^\^<[^>]*>)?|<.*?>|_:\S*[^\s.])\s*\.\s*(?:#.*)?\s*'
+)
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|([tbnrf\"'\\]))")
+_CONTROLS = {"t": "\t", "b": "\b", "n": "\n", "r": "\r", "f": "\f"}
+
+
+class Triple(NamedTuple):
+    """Three terms as written: `<iri>`, `_:blank` or `"literal"@en`."""
+
+    subject: str
+    predicate: str
+    object: str
+
+
+def parse_triple(line: str) -> Triple | None:
+    match = _TRIPLE.fullmatch(line)
+    return Triple(*match.groups()) if match else None
+
+
+def is_blank(line: str) -> bool:
+    """Whether the line is empty or a comment."""
+    return line.lstrip()[:1] in ("", "#")
+
+
+def not_a_triple(number: int, line: str) -> BrokenLine:
+    return BrokenLine(number, f"{excerpt(line)} is not a triple")
+
+
+def read_triples(source: Source) -> Iterator[Triple]:
+    for number, line in enumerate(read_lines(source), 1):
+        if triple := parse_triple(line):
+            yield triple
+        elif not is_blank(line):
+            raise not_a_triple(number, line).error(name_of(source))
+
+
+def text_of(term: str) -> str:
+    """An IRI without its brackets, or a literal without its quotes, language and type; unescaped."""
+    if term.startswith("<"):
+        return unescape(term[1:-1])
+    return unescape(term[1 : term.rfind('"')]) if term.startswith('"') else term
+
+
+def unescape(text: str) -> str:
+    if "\\" not in text:
+        return text
+    text = _ESCAPE.sub(lambda m: _CONTROLS.get(m[3], m[3]) or chr(int(m[1] or m[2], 16)), text)
+    # Some writers spell a character beyond U+FFFF as two surrogates.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
