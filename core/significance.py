@@ -30,7 +30,7 @@ class Comparison:
     mann_whitney: float
     """Two-sided and uncorrected, as in the paper."""
     wilcoxon: float
-    """Paired, two-sided, and Holm-corrected over all pairs of the run's systems."""
+    """Paired, two-sided, and Holm-corrected over all the pairs compared."""
 
 
 def estimates(run: Run, measures: Sequence[str]) -> dict[str, dict[str, Estimate]]:
@@ -42,9 +42,9 @@ def estimates(run: Run, measures: Sequence[str]) -> dict[str, dict[str, Estimate
     }
 
 
-def compare(run: Run, measure: str) -> list[Comparison]:
-    """Every pair of systems, in the order of the standings."""
-    pairs = list(combinations(run.standings(measure), 2))
+def compare(run: Run, measure: str, pairs: Sequence[tuple[str, str]] = ()) -> list[Comparison]:
+    """These pairs of systems, or every pair in the order of the standings."""
+    pairs = pairs or list(combinations(run.standings(measure), 2))
     draws = _bootstrap(run, [measure])
     values = {system: run.per_case(system, measure) for system in run.systems}
     paired = holm([_wilcoxon(values[a] - values[b]) for a, b in pairs])

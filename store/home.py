@@ -41,7 +41,7 @@ def sample_store(progress: Progress = silent) -> Path:
                 path.with_suffix(".stamp").write_text(_stamp(), "utf-8")
     except OSError as error:
         raise StoreError(
-            f"Cannot keep the sample in {path.parent}: {error.strerror}. Set PROPSUGGEST_HOME to another folder."
+            f"Cannot keep the sample in {path.parent}: {error.strerror}. Set PROPSUGGEST_HOME elsewhere."
         ) from error
     return path
 

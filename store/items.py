@@ -6,7 +6,7 @@ from typing import NamedTuple
 from propsuggest.core.corpus import Part
 from propsuggest.core.errors import UsageError
 from propsuggest.core.terms import Item, parse_id
-from propsuggest.store.names import fold, printable
+from propsuggest.core.text import fold, printable
 from propsuggest.store.sqlite.corpus import StoredCorpus
 from propsuggest.store.sqlite.labels import Labels
 from propsuggest.store.summary import Summary
@@ -40,8 +40,8 @@ class StoredItems:
         summary = self._summary
         kept = f"a sample of {summary.sample:,} of its" if summary.sample != summary.items else "all its"
         raise UsageError(
-            f"{item_id(number, summary.numbered)} is not in this store, which keeps {kept} {summary.items:,} items. "
-            "Give the item's terms instead."
+            f"{item_id(number, summary.numbered)} is not in this store, which keeps "
+            f"{kept} {summary.items:,} items. Give the item's terms instead."
         )
 
     def search(self, text: str, limit: int = 20) -> list[StoredItem]:

@@ -51,7 +51,7 @@ class Models:
         return None
 
     def _key(self, choice: Choice, corpus: Corpus, seed: int) -> str:
-        """All that a model depends on. The hold-out is part of it, so no test item leaks through the cache."""
+        """All that a model depends on. With the hold-out in it, no test item leaks through the cache."""
         ranker = choice.entry.target, choice.entry.fixed, choice.factory.version, choice.parameters
         summary = self._built.summary
         described = json.dumps(

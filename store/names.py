@@ -1,7 +1,5 @@
 """Between the names that people type and read, and terms."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
@@ -17,21 +15,12 @@ from propsuggest.core.terms import (
     property_of,
     value_of,
 )
+from propsuggest.core.text import fold, printable
 from propsuggest.store.sqlite.labels import Labels, Match, words
 
 LONGEST_NAME = 1000
 _NEAREST = 5
 _FUZZY_CANDIDATES = 20_000
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal: control characters become spaces."""
-    return _UNPRINTABLE.sub(" ", text)
-
-
-def fold(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 class Names:
@@ -62,7 +51,7 @@ class Names:
     def complete(self, text: str, limit: int = 20) -> list[Match]:
         """Terms for what has been typed so far: ids, labels and aliases, words in any order.
 
-        Whole names come first, then the commonest. After `property=`, only that property's values are offered.
+        Whole names come first, then the commonest. After `property=` come that property's values alone.
         """
         left, equals, right = text[:LONGEST_NAME].partition("=")
         if not equals:

@@ -1,0 +1,1 @@
+"""Reports and the files that they are written to."""

@@ -17,7 +17,8 @@ INDEX_NAMES = """
 INSERT INTO term_search (rowid, scope, words)
 SELECT rank, scope, entity || ' ' || coalesce(label, '') || ' ' || coalesce(aliases, '')
 FROM (
-    SELECT rank, iif(value, 'P' || property, 'P') AS scope, iif(value, 'Q' || value, 'P' || property) AS entity
+    SELECT rank, iif(value, 'P' || property, 'P') AS scope,
+        iif(value, 'Q' || value, 'P' || property) AS entity
     FROM terms
 ) LEFT JOIN labels ON labels.id = entity
 ORDER BY rank;

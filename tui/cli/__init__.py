@@ -1,0 +1,1 @@
+"""The headless commands, one a file. Each imports what it needs only when it runs."""

@@ -1,0 +1,16 @@
+"""Text from users and dumps."""
+
+import re
+import unicodedata
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal: control characters become spaces."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())

@@ -1,0 +1,21 @@
+"""Explanations in words, the same in the app and the commands."""
+
+from propsuggest.core.rankers.base import Explanation, Reason
+from propsuggest.store.names import Names
+
+_NAMED_TERMS = 4
+
+
+def explanation_lines(explanation: Explanation, names: Names) -> list[str]:
+    """A line for each reason, the strongest first."""
+    return [_line(reason, names) for reason in explanation.reasons]
+
+
+def _line(reason: Reason, names: Names) -> str:
+    terms = ", ".join(names.describe(term) for term in reason.terms[-_NAMED_TERMS:])
+    if len(reason.terms) > _NAMED_TERMS:
+        terms += f" and {len(reason.terms) - _NAMED_TERMS} more"
+    if reason.count is None or not reason.support:
+        return f"{terms} {'raises' if reason.weight > 0 else 'lowers'} the score by {abs(reason.weight):.3f}"
+    group = f"items with {terms}" if terms else "items"
+    return f"{reason.count:,} of the {reason.support:,} {group} have it ({reason.count / reason.support:.0%})"

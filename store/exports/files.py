@@ -1,0 +1,41 @@
+"""Writing a file so that a failure leaves what was there before."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from propsuggest.core.errors import PropsuggestError, UsageError
+
+_SQLITE = b"SQLite format 3\0"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[TextIO]:
+    """A UTF-8 text file that takes the path's place once it is whole. It never replaces a store."""
+    try:
+        if path.exists() and not path.is_file():
+            with path.open("w", encoding="utf-8", newline="") as device:
+                yield device
+            return
+        if path.exists():
+            with path.open("rb") as old:
+                if old.read(len(_SQLITE)) == _SQLITE:
+                    raise UsageError(
+                        f"{path} is a database, and an export would destroy it. Choose another name."
+                    )
+        target = path.resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+        try:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise PropsuggestError(
+            f"Cannot write {path}: {error.strerror}. Choose a file in a folder that exists and has space."
+        ) from error

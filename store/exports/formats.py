@@ -1,0 +1,88 @@
+"""The formats in which reports and runs leave the store."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from propsuggest.core.errors import PropsuggestError, UsageError
+from propsuggest.core.runs import Run
+from propsuggest.store.exports.delimited import to_csv
+from propsuggest.store.exports.files import replacing
+from propsuggest.store.exports.html import to_html
+from propsuggest.store.exports.latex import to_latex
+from propsuggest.store.exports.markdown import to_markdown
+from propsuggest.store.exports.report import Report
+from propsuggest.store.exports.run_report import run_report
+from propsuggest.store.exports.trec import trec_files
+
+FORMATS = {"html": ".html", "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex", "trec": ""}
+"""With each one's usual suffix. TREC files go into a folder."""
+
+
+def to_json(report: Report, **more: Any) -> str:
+    flat = (table.flattened() for table in report.tables)
+    tables = {t.key: [dict(zip(t.columns, row, strict=True)) for row in t.rows] for t in flat}
+    return (
+        json.dumps(more | {"title": report.title, "notes": report.notes, "tables": tables}, indent=1) + "\n"
+    )
+
+
+_RENDERERS: dict[str, Callable[[Report], str]] = {
+    "html": to_html,
+    "csv": to_csv,
+    "json": to_json,
+    "markdown": to_markdown,
+    "latex": to_latex,
+}
+
+
+def render(report: Report, format: str) -> str:
+    if format not in _RENDERERS:
+        raise UsageError(f"This cannot be written as {format}. Choose one of: {', '.join(_RENDERERS)}.")
+    return _RENDERERS[format](report)
+
+
+def render_run(run: Run, format: str, tables: Sequence[str] | None = None, measure: str | None = None) -> str:
+    if format == "csv" and tables and len(tables) > 1:
+        raise UsageError("A CSV file holds one table. Export them one at a time.")
+    report = run_report(run, tables or (["measures"] if format == "csv" else None), measure)
+    if format != "json":
+        return render(report, format)
+    details = {name: system.details for name, system in run.systems.items()}
+    facts = {"items": run.size, "rankers": run.figures(), "run": run.id, "kind": run.kind}
+    return to_json(report, **facts, settings=run.settings, details=details)
+
+
+def format_of(path: Path) -> str:
+    for format, suffix in FORMATS.items():
+        if suffix and path.suffix.lower() == suffix:
+            return format
+    suffixes = ", ".join(filter(None, FORMATS.values()))
+    raise UsageError(
+        f"The name {path.name!r} does not tell the format. End it in one of {suffixes}, or name one."
+    )
+
+
+def export_run(
+    run: Run,
+    path: str | Path,
+    format: str | None = None,
+    tables: Sequence[str] | None = None,
+    measure: str | None = None,
+) -> None:
+    """Write a run's report, in the format that the file's suffix implies unless one is named."""
+    path = Path(path).expanduser()
+    if format == "trec":
+        texts = {path / name: text for name, text in trec_files(run).items()}
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise PropsuggestError(
+                f"Cannot make the folder {path}: {error.strerror}. Choose another."
+            ) from error
+    else:
+        texts = {path: render_run(run, format or format_of(path), tables, measure)}
+    for target, text in texts.items():
+        with replacing(target) as file:
+            file.write(text)

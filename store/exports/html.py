@@ -1,0 +1,46 @@
+"""A report as one HTML file that needs nothing else."""
+
+from html import escape
+from importlib.resources import files
+
+from propsuggest.core.significance import Estimate
+from propsuggest.store.exports.report import Cell, Report, Table, cell_text
+from propsuggest.store.exports.svg import figure
+
+
+def to_html(report: Report) -> str:
+    style = files(__package__).joinpath("report.css").read_text("utf-8")
+    tables = [_table(table) for table in report.tables]
+    return "\n".join(
+        [
+            '<!DOCTYPE html><html lang="en"><meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width">',
+            f"<title>{escape(report.title)}</title><style>{style}</style>",
+            f"<h1>{escape(report.title)}</h1>",
+            *(f"<p>{escape(note)}</p>" for note in report.notes),
+            *tables[:1],
+            f'<div class="figures">{"".join(map(figure, report.charts))}</div>',
+            *tables[1:],
+            "</html>\n",
+        ]
+    )
+
+
+def _table(table: Table) -> str:
+    def row(tag: str, cells: list[str]) -> str:
+        kinds = (' class="number"' if numeric else "" for numeric in numbers)
+        return (
+            "<tr>"
+            + "".join(f"<{tag}{k}>{cell}</{tag}>" for k, cell in zip(kinds, cells, strict=True))
+            + "</tr>"
+        )
+
+    def content(cell: Cell) -> str:
+        text = escape(cell_text(cell, table.digits))
+        return text.replace("[", "<small>[").replace("]", "]</small>") if isinstance(cell, Estimate) else text
+
+    numbers = table.numeric()
+    rows = [row("th", [*map(escape, table.columns)]), *(row("td", [*map(content, r)]) for r in table.rows)]
+    body = "\n".join(rows)
+    note = f'<p class="note">{escape(table.note)}</p>' if table.note else ""
+    return f'<h2>{escape(table.title)}</h2><div class="scroll"><table>{body}</table></div>{note}'

@@ -1,0 +1,40 @@
+"""A report's tables as LaTeX, to be input into a paper that loads booktabs."""
+
+from collections.abc import Iterable
+
+from propsuggest.store.exports.report import Report
+
+_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "–": "--", "−": "$-$"}
+)
+
+
+def to_latex(report: Report) -> str:
+    lines = [f"% {_escape(text)}" for text in (report.title, *report.notes, "Needs the booktabs package.")]
+    for table in report.tables:
+        alignment = "".join("r" if numeric else "l" for numeric in table.numeric())
+        lines += [
+            "",
+            r"\begin{table*}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            rf"\caption{{{_escape(f'{table.title}. {table.note}')}}}",
+            rf"\begin{{tabular}}{{{alignment}}}",
+            r"\toprule",
+            _row(table.columns),
+            r"\midrule",
+            *map(_row, table.texts()),
+            r"\bottomrule",
+            r"\end{tabular}",
+            r"\end{table*}",
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def _row(cells: Iterable[str]) -> str:
+    return " & ".join(map(_escape, cells)) + r" \\"
+
+
+def _escape(text: str) -> str:
+    return " ".join(text.split()).translate(_ESCAPES)

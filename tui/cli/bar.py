@@ -1,0 +1,62 @@
+"""The commands' progress bar."""
+
+from datetime import timedelta
+from time import monotonic
+
+from rich.console import Console
+from rich.filesize import decimal
+from rich.progress import BarColumn, Progress, TaskID, TextColumn
+
+from propsuggest.core.progress import Update
+from propsuggest.core.text import printable
+
+_LOG_SECONDS = 10
+
+
+class Bar:
+    """Where standard error is no terminal, a plain line now and then takes its place."""
+
+    def __init__(self) -> None:
+        self._console = Console(stderr=True)
+        self._bar = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(bar_width=24),
+            TextColumn("{task.fields[status]}", markup=False),
+            console=self._console,
+            transient=True,
+            redirect_stdout=False,
+            disable=not self._console.is_terminal,
+        )
+        self._task: TaskID | None = None
+        self._first = Update("")
+        self._started = self._logged = monotonic()
+
+    def show(self, update: Update) -> None:
+        now, stage = monotonic(), printable(update.stage)
+        if self._task is None or update.stage != self._first.stage:
+            if self._task is not None:
+                self._bar.remove_task(self._task)
+            self._task = self._bar.add_task(stage, total=update.total, status="")
+            self._first, self._started = update, now
+            self._bar.start()
+        status = _status(update, (update.done - self._first.done) / max(now - self._started, 1e-9))
+        self._bar.update(self._task, completed=update.done, total=update.total, status=status)
+        if not self._console.is_terminal and now - self._logged >= _LOG_SECONDS:
+            self._logged = now
+            self._console.out(f"{stage} {status}".strip(), highlight=False)
+
+    def close(self) -> None:
+        if self._console.is_terminal:
+            self._bar.stop()
+
+
+def _status(update: Update, rate: float) -> str:
+    def amount(number: float) -> str:
+        return decimal(int(number)) if update.unit == "bytes" else f"{number:,.0f} {update.unit}"
+
+    parts = [f"{update.done / update.total:.0%}"] if update.total else []
+    if update.unit and update.done:
+        parts += [amount(update.done)] + ([f"{amount(rate)}/s"] if rate >= 1 else [])
+    if update.total and rate > 0:
+        parts.append(f"{timedelta(seconds=round(max(0, update.total - update.done) / rate))} left")
+    return " · ".join(parts)

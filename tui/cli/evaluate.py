@@ -1,0 +1,85 @@
+"""`propsuggest evaluate`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from propsuggest.core.errors import UsageError
+from propsuggest.tui.cli.options import (
+    Format,
+    FormatOption,
+    MeasureOption,
+    ParamOption,
+    RankerOption,
+    StoreOption,
+    TableOption,
+    parameters,
+)
+from propsuggest.tui.cli.output import opened, progress_bar, say
+from propsuggest.tui.cli.runs import print_run
+
+
+def evaluate(
+    store: StoreOption = None,
+    ranker: RankerOption = None,
+    protocol: Annotated[
+        str, typer.Option(metavar="NAME", help="reconstruction or leave-one-out.")
+    ] = "reconstruction",
+    items: Annotated[
+        int | None,
+        typer.Option(help="Test items. By default 10,000, or a fifth of those with four properties."),
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same figures.")] = 0,
+    split: Annotated[str, typer.Option(metavar="NAME", help="test, or validation for tuning.")] = "test",
+    show_classes: Annotated[
+        bool, typer.Option("--show-classes", help="Never hide the classifying properties.")
+    ] = False,
+    paper: Annotated[
+        bool, typer.Option("--paper", help="Run the 2016 paper's experiment, beside its published figures.")
+    ] = False,
+    param: ParamOption = None,
+    format: FormatOption = Format.table,
+    table: TableOption = None,
+    measure: MeasureOption = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write the report: .html, .csv, .json, .md or .tex."),
+    ] = None,
+) -> None:
+    """Measure rankers on held-out items, and keep the run. Without --ranker, all that are built in."""
+    from propsuggest.core.evaluation import cases
+    from propsuggest.core.evaluation.paper import ITEMS, TABLE_2
+    from propsuggest.store.exports.formats import export_run, format_of
+    from propsuggest.store.exports.run_report import BRIEF, FULL
+
+    protocol, split = protocol.lower().replace("_", "-"), split.lower()
+    if output is not None:
+        format_of(output)
+    if paper and protocol != "reconstruction":
+        raise UsageError(
+            "The paper's experiment is the reconstruction protocol. Leave out --protocol or --paper."
+        )
+    source = opened(store)
+    if paper:
+        ranker = [*TABLE_2, *(ranker or ())]
+        items = min(ITEMS, cases.sizes(source.corpus.sample, split)[1]) if items is None else items
+    with progress_bar() as progress:
+        run = source.evaluate(
+            ranker,
+            protocol=protocol,
+            items=items,
+            seed=seed,
+            split=split,
+            show_classes=show_classes,
+            params=parameters(param),
+            progress=progress,
+        )
+    if run.id is not None:
+        say(f"Kept as run {run.id}; `propsuggest runs show {run.id}` has the breakdowns.")
+    beside = ["paper"] if paper else []
+    usual = {Format.table: [*BRIEF, *beside], Format.csv: beside}.get(format, [*FULL, *beside])
+    print_run(run, format, table or usual, measure)
+    if output is not None:
+        as_csv = format_of(output) == "csv"
+        export_run(run, output, tables=table or (beside if as_csv else [*FULL, *beside]), measure=measure)

@@ -1,0 +1,67 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from propsuggest.core.errors import UsageError
+
+
+class Format(StrEnum):
+    table = "table"
+    json = "json"
+    csv = "csv"
+    markdown = "markdown"
+    latex = "latex"
+    html = "html"
+
+
+class PlainFormat(StrEnum):
+    table = "table"
+    json = "json"
+
+
+StoreOption = Annotated[
+    Path | None, typer.Option("--store", metavar="FILE", help="The store. Without one, the synthetic sample.")
+]
+RankerOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--ranker",
+        metavar="NAME",
+        help="A ranker from `propsuggest rankers`, or module:Class. Repeat it for more.",
+    ),
+]
+ParamOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--param", metavar="NAME=VALUE", help="A parameter; write RANKER.NAME=VALUE for one ranker."
+    ),
+]
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print it.")]
+PlainFormatOption = Annotated[
+    PlainFormat, typer.Option("--format", case_sensitive=False, help="How to print it.")
+]
+TableOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--table",
+        metavar="NAME",
+        help="measures, significance, pairs, classes, sizes, properties, cost, paper, figures or items. "
+        "Repeat it for more.",
+    ),
+]
+MeasureOption = Annotated[
+    str | None,
+    typer.Option("--measure", metavar="NAME", help="The measure to order, test and break down by."),
+]
+
+
+def parameters(pairs: list[str] | None) -> dict[str, str]:
+    split = [pair.partition("=") for pair in pairs or ()]
+    for name, equals, _ in split:
+        if not equals:
+            raise UsageError(f"--param {name} has no value. Write --param {name}=VALUE.")
+    return {name.strip(): value.strip() for name, _, value in split}

@@ -1,0 +1,139 @@
+"""`propsuggest suggest`"""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from propsuggest.core.errors import InputError, UsageError
+from propsuggest.tui.cli.options import (
+    ParamOption,
+    PlainFormat,
+    PlainFormatOption,
+    RankerOption,
+    StoreOption,
+    parameters,
+)
+from propsuggest.tui.cli.output import opened, print_report, progress_bar, say
+
+if TYPE_CHECKING:
+    from propsuggest.core.terms import Item
+    from propsuggest.store.api import Store, Suggestion
+
+_LINES_AT_ONCE = 256
+_REASONS = 3
+
+Reasons = dict[tuple[str, str], list[str]]
+
+
+def suggest(
+    terms: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TERM]...", help="What the item has: P569, P31=Q5, 'instance of=human', or URLs."
+        ),
+    ] = None,
+    store: StoreOption = None,
+    ranker: RankerOption = None,
+    top: Annotated[int, typer.Option(min=1, help="How many properties to suggest.")] = 7,
+    item: Annotated[
+        str | None, typer.Option(metavar="ID", help="Start from a stored item, by id or label.")
+    ] = None,
+    batch: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="One item's terms a line; - reads standard input.")
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Say why each property is suggested.")] = False,
+    param: ParamOption = None,
+    format: PlainFormatOption = PlainFormat.table,
+) -> None:
+    """Suggest the properties that an item is missing. Without --ranker, by WD_context."""
+    from propsuggest.core.rankers.registry import DEFAULT_RANKER
+
+    if batch is not None and (terms or item):
+        raise UsageError("--batch reads its items from the file. Leave out the terms and --item.")
+    source, rankers, params = opened(store), ranker or [DEFAULT_RANKER], parameters(param)
+    choices = source.choose(rankers, params)
+    if batch is None:
+        stored = source.items.get(item).terms if item else ()
+        chunks: Iterator[list[Item]] = iter([[source.names.item([*stored, *(terms or ())])]])
+    else:
+        chunks = _batch(source, batch)
+    with progress_bar() as progress:
+        fitted = {choice.name: source.ranker(choice, progress) for choice in choices}
+    if caveats := [caveat for caveat in source.summary.caveats if store is not None]:
+        approximate = ", so context rankers are approximate" if source.summary.pruned else ""
+        say(f"Note: This store is {' and '.join(caveats)}{approximate}.")
+
+    def reasons(terms: Item, name: str, suggestion: Suggestion) -> list[str]:
+        from propsuggest.store.exports.explanations import explanation_lines
+
+        return explanation_lines(fitted[name].explain(terms, int(suggestion.property[1:])), source.names)
+
+    for chunk in chunks:
+        for terms_of_item, lists in zip(chunk, source.suggest_many(chunk, rankers, top, params), strict=True):
+            pairs = ((name, s) for name, suggestions in lists.items() for s in suggestions) if explain else ()
+            why = {(name, s.property): reasons(terms_of_item, name, s) for name, s in pairs}
+            if format is PlainFormat.json:
+                print(json.dumps({n: [_record(n, s, why) for s in found] for n, found in lists.items()}))
+            else:
+                _print_table(source, terms_of_item, lists, why)
+        sys.stdout.flush()
+
+
+def _batch(store: Store, path: Path) -> Iterator[list[Item]]:
+    """A pipe is answered line by line, since its writer may be waiting for the answer."""
+    from propsuggest.store.readers.batch import read_batch
+
+    at_once = _LINES_AT_ONCE if path.is_file() else 1
+    chunk: list[Item] = []
+    for number, texts in read_batch(str(path)):
+        try:
+            chunk.append(store.names.item(texts))
+        except UsageError as error:
+            yield chunk
+            raise InputError(f"{path}, line {number}: {error}") from error
+        if len(chunk) == at_once:
+            yield chunk
+            chunk = []
+    yield chunk
+
+
+def _record(ranker: str, suggestion: Suggestion, why: Reasons) -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "property": suggestion.property,
+        "label": suggestion.label,
+        "score": suggestion.score,
+    }
+    if suggestion.rules is not None:
+        record["rules"] = suggestion.rules
+    if suggestion.possibly_deleted:
+        record["possibly_deleted"] = True
+    if why:
+        record["why"] = why[ranker, suggestion.property]
+    return record
+
+
+def _print_table(store: Store, item: Item, lists: dict[str, list[Suggestion]], why: Reasons) -> None:
+    from propsuggest.core.terms import property_of
+    from propsuggest.store.exports.report import Cell, Report, Table
+
+    tables = []
+    for name, suggestions in lists.items():
+        rows: list[list[Cell]] = []
+        tiered = any(suggestion.rules is not None for suggestion in suggestions)
+        for s in suggestions:
+            label = s.label + (" (possibly deleted)" if s.possibly_deleted else "")
+            score = int(s.score) if all(each.score.is_integer() for each in suggestions) else s.score
+            rows.append([s.property, label, score, *([s.rules] if tiered else [])])
+            rows[-1] += ["; ".join(why[name, s.property][:_REASONS])] if why else []
+        columns = ["property", "label", "score", *(["rules"] if tiered else []), *(["why"] if why else [])]
+        note = "" if rows else "No candidates: no stored item has these terms and another property besides."
+        tables.append(Table(name, name, columns, rows, note, digits=4))
+    implied = {property_of(term) for term in item if term != property_of(term)}
+    title = ", ".join(store.names.describe(term) for term in item if term not in implied) or "An empty item"
+    print_report(Report(title, [], tables))
