@@ -1,0 +1,1 @@
+"""Make the synthetic dump from the profiles: `python -m propsuggest.sample_data.generator`."""

@@ -1,0 +1,114 @@
+"""Invent the items: who or what each is, where and when, before any has a statement."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from propsuggest.sample_data.generator.dice import Dice
+from propsuggest.sample_data.generator.recipes import Recipe, World
+
+# Far above Wikidata's own ids, so that no synthetic item is mistaken for a real one.
+ID_BASE = 9_000_000_000
+NAME_ATTEMPTS = 200
+
+WORD = re.compile(r"\{([^{}]+)\}")
+LINK = re.compile(r"<([^<>]+)>")
+
+
+@dataclass
+class Item:
+    number: int
+    recipe: Recipe
+    country: str
+    year: int
+    sex: str
+    notability: float
+    name: str = ""
+    namesakes: dict[str, "Item"] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return f"Q{ID_BASE + self.number}"
+
+
+class Population:
+    """Every synthetic item, and the means to fill a template for one or find another for it to link to."""
+
+    def __init__(self, recipes: list[Recipe], world: World, reserved: Iterable[str], dice: Dice) -> None:
+        self._dice = dice
+        self._words = {name: world.words | country.words for name, country in world.countries.items()}
+        self._taken = {name.casefold() for name in reserved}
+        self.items: list[Item] = []
+        for recipe in recipes:
+            for _ in range(recipe.items):
+                self.items.append(self._invent(len(self.items) + 1, recipe))
+        self._pools: dict[tuple[str, str | None], list[Item]] = defaultdict(list)
+        for item in sorted(self.items, key=attrgetter("year")):
+            for kind in item.recipe.lineage:
+                self._pools[kind, item.country].append(item)
+                self._pools[kind, None].append(item)
+        for item in self.items:
+            self._name(item)
+
+    def fill(self, template: str, item: Item) -> str:
+        """Replace each `{word}` by a fact about the item, or by a draw from its country's word lists."""
+
+        def word(match: re.Match[str]) -> str:
+            if match[1] in ("name", "number", "year", "sex", "country"):
+                return str(getattr(item, match[1]))
+            return self.fill(self._dice.any_of(self._words[item.country][match[1]]), item)
+
+        return WORD.sub(word, template)
+
+    def related(self, item: Item, kind: str, offsets: tuple[float, float] | None = None) -> Item | None:
+        """Another item of `kind`, a compatriot if there is one, whose year is within `offsets` of the item's."""
+        if kind in item.namesakes:
+            return item.namesakes[kind]
+        if (kind, None) not in self._pools:
+            raise KeyError(f"{item.recipe.kind} links to <{kind}>, which no profile with items is or extends")
+        for country in (item.country, None):
+            pool = self._pools.get((kind, country), [])
+            first, end = 0, len(pool)
+            if offsets:
+                first = bisect_left(pool, item.year + offsets[0], key=attrgetter("year"))
+                end = bisect_right(pool, item.year + offsets[1], key=attrgetter("year"))
+            if first < end:
+                # The better known of two, so that notable items gather the links.
+                rivals = [pool[self._dice.between(first, end - 1)] for _ in range(2)]
+                if others := [rival for rival in rivals if rival is not item]:
+                    return max(others, key=attrgetter("notability"))
+        return None
+
+    def _invent(self, number: int, recipe: Recipe) -> Item:
+        dice = self._dice
+        return Item(
+            number=number,
+            recipe=recipe,
+            country=dice.any_of(recipe.countries),
+            year=dice.favourite(range(recipe.years[1], recipe.years[0] - 1, -1)),
+            sex="female" if dice.uniform() < recipe.women else "male",
+            notability=dice.normal(),
+        )
+
+    def _name(self, item: Item) -> str:
+        """Give the item a name that nothing else has; those that it is named after get theirs first."""
+
+        def namesake(match: re.Match[str]) -> str:
+            other = self.related(item, match[1])
+            assert other is not None
+            item.namesakes[match[1]] = other
+            return self._name(other)
+
+        if item.name:
+            return item.name
+        for _ in range(NAME_ATTEMPTS):
+            item.namesakes.clear()
+            name = LINK.sub(namesake, self.fill(self._dice.favourite(item.recipe.names), item))
+            if name.casefold() not in self._taken:
+                self._taken.add(name.casefold())
+                item.name = name
+                return name
+        raise ValueError(f"the names of {item.recipe.kind!r} have run out; give it more templates or words")
