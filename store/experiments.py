@@ -30,8 +30,6 @@ class Experiments:
         return Experiment(self._corpus, settings, self._names.identifiers)
 
     def run(self, choices: Sequence[Choice], settings: Settings, progress: Progress) -> Run:
-        for choice in choices:
-            self._corpus.require(choice.factory.needs, "An evaluation")
         run = self.prepare(settings).run(choices, self._models.fit, progress)
         summary = self._built.summary
         classes = sorted(set(run.cases["class"].tolist()) - {0})

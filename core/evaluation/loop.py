@@ -1,7 +1,7 @@
 """Running rankers through a protocol, on test items that none of them has learned from."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from statistics import median
 from time import perf_counter
 from typing import Any
@@ -68,7 +68,7 @@ class Experiment:
     def run(self, choices: Sequence[Choice], fit: Fit = fit, progress: Progress = silent) -> Run:
         settings = asdict(self.settings) | {"items": len(self.cases)}
         protocol = self.protocol
-        run = Run(protocol.name, settings, protocol.measures, protocol.headline, self._describe_cases(), {})
+        run = replace(protocol.blank_run(), settings=settings, cases=self._describe_cases())
         chunk = min(512, max(32, _CHUNK_CELLS // len(self.corpus.properties)))
         figures: dict[str, dict[str, float]] = {}
         for number, choice in enumerate(choices):

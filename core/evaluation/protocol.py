@@ -8,7 +8,7 @@ from typing import ClassVar
 from propsuggest.core.arrays import Array, Bools, Floats, Ints
 from propsuggest.core.evaluation.cases import Case
 from propsuggest.core.rankers.fitted import Fitted
-from propsuggest.core.runs import Measure
+from propsuggest.core.runs import Measure, Run
 from propsuggest.core.terms import Item
 
 SHOWN = 7
@@ -37,6 +37,10 @@ class Protocol(ABC):
 
     def __init__(self, classifiers: tuple[int, ...], seed: int, show_classes: bool = False) -> None:
         self.classifiers, self.seed, self.show_classes = classifiers, seed, show_classes
+
+    @classmethod
+    def blank_run(cls) -> Run:
+        return Run(cls.name, {}, cls.measures, cls.headline, {}, {})
 
     @abstractmethod
     def case(self, item_id: int, item: Item) -> Case: ...

@@ -27,10 +27,10 @@ def notes(run: Run) -> list[str]:
     pool = f"{whole:,} items" if sample == whole else f"a uniform sample of {sample:,} of {whole:,} items"
     shown = " Classifying properties were always shown." if settings["show_classes"] else ""
     return [
-        f"{run.size:,} items of the {settings['split']} split, drawn with seed {settings['seed']} from {pool} "
-        f"({', '.join(settings['sources'])}). Every ranker learned without them.{shown}",
+        f"{run.size:,} items of the {settings['split']} split, drawn with seed {settings['seed']} "
+        f"from {pool} ({', '.join(settings['sources'])}). Every ranker learned without them.{shown}",
         *(_CAVEATS[caveat] for caveat in settings["caveats"] if caveat in _CAVEATS),
-        f"Corpus {settings['fingerprint'][:12]}, propsuggest {settings['version']}, {run.created or 'not kept'}.",
+        f"Corpus {settings['fingerprint'][:12]}, propsuggest {settings['version']}. {run.created}".strip(),
     ]
 
 
@@ -106,8 +106,8 @@ def paper_table(run: Run, measure: str) -> Table:
     ]
     columns = ["ranker", *(column for name in MEASURES for column in (name, f"paper's {name}"))]
     note = (
-        "The paper's figures (Zangerle et al. 2016, Table 2) come from other data: 9,254 items of the dump of "
-        "2015-10-26. Compare the order of the rankers, not the levels."
+        "The paper's figures (Zangerle et al. 2016, Table 2) come from other data: 9,254 items of the dump "
+        "of 2015-10-26. Compare the order of the rankers, not the levels."
     )
     return Table("paper", "Beside the published figures, which are from other data", columns, rows, note)
 

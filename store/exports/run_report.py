@@ -33,12 +33,17 @@ def _builders(run: Run) -> dict[str, Callable[[Run, str], Table]]:
     }
 
 
+def check_request(run: Run, tables: Sequence[str] | None, measure: str | None) -> str:
+    """Refuse tables and measures that the run does not have, and give the measure to use."""
+    known = _builders(run)
+    if unknown := [key for key in tables or () if key not in known]:
+        raise UsageError(f"This run has no table {unknown[0]!r}. It has: {', '.join(known)}.")
+    return run.measure(measure or run.headline[0]).name
+
+
 def run_report(run: Run, tables: Sequence[str] | None = None, measure: str | None = None) -> Report:
     """`measure` orders the systems and is the one that tests and breakdowns use."""
-    builders = _builders(run)
-    if unknown := [key for key in tables or () if key not in builders]:
-        raise UsageError(f"This run has no table {unknown[0]!r}. It has: {', '.join(builders)}.")
-    name = run.measure(measure or run.headline[0]).name
+    builders, name = _builders(run), check_request(run, tables, measure)
     built = [builders[key](run, name) for key in tables or FULL if key in builders]
     filled = [table for table in built if table.rows] or built[:1]
     title = run.kind.capitalize() if run.id is None else f"Run {run.id}: {run.kind}"

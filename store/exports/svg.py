@@ -45,8 +45,9 @@ def figure(chart: Chart) -> str:
         key = _series(number, [(-9, 6, ""), (14, 6, ""), (37, 6, "")], joined=chart.kind == "lines")
         legend.append(f'<span><svg width="28" height="12">{key}</svg> {escape(name)}</span>')
     return (
-        f'<figure><figcaption>{escape(chart.title)}</figcaption><svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" '
-        f'aria-label="{escape(chart.title)}">{"".join(shapes)}</svg><p class="key">{" ".join(legend)}</p></figure>'
+        f"<figure><figcaption>{escape(chart.title)}</figcaption>"
+        f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{escape(chart.title)}">'
+        f'{"".join(shapes)}</svg><p class="key">{" ".join(legend)}</p></figure>'
     )
 
 
@@ -70,7 +71,8 @@ def _series(number: int, points: list[tuple[float, float, str]], *, joined: bool
     through = " ".join(f"{a},{b}" for a, b, _ in points)
     line = f'<polyline points="{through}" fill="none" stroke="{colour}" stroke-dasharray="{dashes}"/>'
     marks = (
-        f'<path d="{marker}" transform="translate({a} {b})" fill="{colour}"><title>{escape(tip)}</title></path>'
+        f'<path d="{marker}" transform="translate({a} {b})" fill="{colour}">'
+        f"<title>{escape(tip)}</title></path>"
         for a, b, tip in points
     )
     return (line if joined else "") + "".join(marks)

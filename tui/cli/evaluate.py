@@ -49,11 +49,13 @@ def evaluate(
 ) -> None:
     """Measure rankers on held-out items, and keep the run. Without --ranker, all that are built in."""
     from propsuggest.core.evaluation import cases
+    from propsuggest.core.evaluation.loop import PROTOCOLS, Settings
     from propsuggest.core.evaluation.paper import ITEMS, TABLE_2
     from propsuggest.store.exports.formats import export_run, format_of
-    from propsuggest.store.exports.run_report import BRIEF, FULL
+    from propsuggest.store.exports.run_report import BRIEF, FULL, check_request
 
     protocol, split = protocol.lower().replace("_", "-"), split.lower()
+    check_request(PROTOCOLS[Settings(protocol).protocol].blank_run(), table, measure)
     if output is not None:
         format_of(output)
     if paper and protocol != "reconstruction":

@@ -33,7 +33,6 @@ def run(command: Callable[[], object]) -> None:
         # Python flushes standard output again as it exits, and would complain a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
-            say(
-                f"Error: {error.filename or 'Cannot write the output'}: {error.strerror}. Fix that and try again."
-            )
+            place = error.filename or "Cannot write the output"
+            say(f"Error: {place}: {error.strerror or error}. Fix that and try again.")
         sys.exit(1)
