@@ -65,6 +65,21 @@ _BUILT_IN = (
         "schematree:SchemaTree",
         "What the items that have all of this item's properties and classes have besides.",
     ),
+    _own(
+        "WD_discovered",
+        "discovered:DiscoveredRules",
+        "WD_context, where telling values such as an occupation, a country or a genre vote as classes do.",
+    ),
+    _own(
+        "factorization",
+        "factorization:Factorization",
+        "Sums up all items as a few patterns, and suggests what this item's mix of patterns lacks.",
+    ),
+    _own(
+        "neural",
+        "neural.ranker:Neural",
+        "A network that has learned to complete items, and gives each property a probability. Recommended.",
+    ),
 )
 
 

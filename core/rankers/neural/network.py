@@ -1,0 +1,89 @@
+"""The network: a sum of term embeddings, gated residual blocks, and a logit for each property."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from propsuggest.core.arrays import Floats, Ints
+
+SIZES = 40
+"""The number of shown properties is an input too, with an embedding for each number up to this."""
+
+Weights = dict[str, Floats]
+
+
+def input_scale(terms: Ints) -> Floats:
+    """What an item's embeddings are multiplied by, given their number."""
+    return (terms**-0.25).astype(np.float32)
+
+
+def sigmoid(logits: Floats) -> Floats:
+    """In place."""
+    np.exp(np.negative(logits.clip(-60, 60, out=logits), out=logits), out=logits)
+    logits += 1
+    return np.reciprocal(logits, out=logits)
+
+
+def initial_weights(
+    terms: int, shares: Floats, width: int, blocks: int, dice: np.random.Generator
+) -> Weights:
+    """Every matrix has `width` columns. Untrained, the network gives each property about its share."""
+
+    def normal(rows: int, deviation: float) -> Floats:
+        return dice.standard_normal((rows, width), np.float32) * np.float32(deviation)
+
+    weights = {"inputs": normal(terms + SIZES, 0.01), "outputs": normal(len(shares), 0.01)}
+    weights["outputs_bias"] = np.log(0.4 * shares).astype(np.float32)
+    units = 2 * width
+    for block in range(blocks):
+        weights[f"units{block}"] = normal(units, width**-0.5)
+        weights[f"units{block}_bias"] = np.zeros(units, np.float32)
+        weights[f"gates{block}"] = normal(units, 0.5 * width**-0.5)
+        weights[f"gates{block}_bias"] = np.ones(units, np.float32)
+        weights[f"returns{block}"] = normal(units, 0.2 * units**-0.5)
+    return weights
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """What one block computed, which its gradients need."""
+
+    scale: Floats
+    normed: Floats
+    units: Floats
+    gates: Floats
+    gated: Floats
+
+
+def forward(weights: Weights, hidden: Floats) -> list[Trace]:
+    """Pass summed embeddings through the blocks, in place."""
+    traces: list[Trace] = []
+    while f"units{(block := len(traces))}" in weights:
+        scale = (np.vecdot(hidden, hidden)[:, None] / hidden.shape[1] + 1e-3) ** -0.5
+        normed = hidden * scale
+        units, gates = normed @ weights[f"units{block}"].T, normed @ weights[f"gates{block}"].T
+        units += weights[f"units{block}_bias"]
+        gates += weights[f"gates{block}_bias"]
+        gated = np.maximum(units, 0, out=units) * gates
+        hidden += gated @ weights[f"returns{block}"]
+        traces.append(Trace(scale, normed, units, gates, gated))
+    return traces
+
+
+def backward(weights: Weights, traces: list[Trace], slope: Floats) -> Weights:
+    """The blocks' gradients. `slope` goes in as that of their output and comes out as that of their input."""
+    gradients = {}
+    for block, trace in reversed(list(enumerate(traces))):
+        gradients[f"returns{block}"] = trace.gated.T @ slope
+        units = slope @ weights[f"returns{block}"].T
+        gates = units * trace.units
+        units *= trace.gates
+        units *= trace.units > 0
+        for name, part in ((f"units{block}", units), (f"gates{block}", gates)):
+            gradients[name], gradients[f"{name}_bias"] = part.T @ trace.normed, part.sum(axis=0)
+        normed = units @ weights[f"units{block}"]
+        normed += gates @ weights[f"gates{block}"]
+        normed -= trace.normed * (np.vecdot(normed, trace.normed)[:, None] / slope.shape[1])
+        normed *= trace.scale
+        slope += normed
+    return gradients
