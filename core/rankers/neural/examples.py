@@ -72,8 +72,12 @@ class Examples:
         weights = np.where(self._runs.sizes > _FIRST_SHOWN, 1.0, 0.3)
         self._weights = weights / weights.sum()
         self.shares: Floats = np.bincount(self._columns, self._weights[self._runs.run], width)
-        self._rebuilt = np.zeros(len(plain), bool)
-        self._going = np.zeros(len(sample), bool)
+        # Items start at random stages, or each epoch would teach one stage and forget the others.
+        runs = self._runs
+        first = runs.ranks(dice.random(len(plain))) < _FIRST_SHOWN
+        stages = _FIRST_SHOWN + (dice.random(len(sample)) * (runs.sizes - _FIRST_SHOWN)).astype(int)
+        self._rebuilt = runs.ranks(np.where(first, 0, (self._columns + 1) / (width + 1))) < stages[runs.run]
+        self._going = np.ones(len(sample), bool)
         self._queue = np.zeros(0, np.int64)
 
     def draw(self, count: int) -> Batch:
