@@ -21,6 +21,8 @@ class Summary(msgspec.Struct, kw_only=True, frozen=True):
     """The classifying properties, as ids."""
     sizes: dict[int, int] = {}
     """How many items have each number of properties."""
+    values: int = 0
+    """Distinct items that are the value of some statement: the paper's distinct objects."""
     skipped: dict[str, int] = {}
     """What was left out, by reason."""
     notes: list[str] = []
@@ -32,6 +34,11 @@ class Summary(msgspec.Struct, kw_only=True, frozen=True):
     synthetic: bool = False
     partial: bool = False
     pruned: bool = False
+    parsed: int = 0
+    """Entities, or runs of rows about one item, that the build parsed itself."""
+    resumed: int = 0
+    """Those that it took from the checkpoint of an interrupted build."""
+    seconds: float = 0
 
     @property
     def caveats(self) -> list[str]:

@@ -4,7 +4,7 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 from pathlib import Path
@@ -51,6 +51,8 @@ class Stream:
         """Changes when the content does. None where that cannot be told, as on a pipe."""
         self.consumed = 0
         """Packed bytes read so far, out of `size`."""
+        self.on_skip: Callable[[], None] = lambda: None
+        """Called now and then during a long `skip`."""
         self._failure: CutOffError | None = None
         self._ahead = io.BytesIO()
 
@@ -86,6 +88,17 @@ class Stream:
         self._ahead = io.BytesIO(self._next())
         return self._ahead.read(most)
 
+    def check(self) -> None:
+        """Raise the damage that `head` met, if any."""
+        if self._failure:
+            raise self._failure
+
+    def skip(self, count: int) -> None:
+        while count and (chunk := self.read(count)):
+            count -= len(chunk)
+            if count:
+                self.on_skip()
+
     def _next(self) -> bytes:
         if self._failure is None:
             try:
@@ -107,7 +120,7 @@ class Stream:
 
     def _open_path(self, path: Path, cleanup: ExitStack) -> io.BufferedReader:
         try:
-            file = cleanup.enter_context(path.open("rb"))  # noqa: SIM115
+            file = cleanup.enter_context(path.open("rb"))
         except OSError as error:
             raise InputError(f"Cannot open {self.name}: {error.strerror}. Check the path.") from error
         status = os.fstat(file.fileno())

@@ -52,6 +52,7 @@ class Layout:
     """Empty if the table has none."""
     skip: int
     """The lines before the data."""
+    quoting: bool = True
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,8 @@ def _refuse_lost_rows(above: Sequence[str], separator: str, width: int, columns:
 def split_rows(lines: Iterable[str], layout: Layout, first_line: int = 1) -> Iterator[Row | BrokenLine]:
     """The data rows in these lines, which keep their newlines."""
     header = _trimmed(list(layout.header))
-    for number, cells in _records(iter(lines), layout.separator, first_line):
+    records = _records if layout.quoting else _unquoted_records
+    for number, cells in records(iter(lines), layout.separator, first_line):
         if cells is None:
             yield BrokenLine(number, "a quotation mark is not closed")
         elif not any(cells) or cells[0].startswith("#") or cells[: len(header) or None] == header:
@@ -127,6 +129,10 @@ def split_rows(lines: Iterable[str], layout: Layout, first_line: int = 1) -> Ite
         else:
             cells += [""] * (layout.width - len(cells))
             yield number, ["" if position is None else cells[position] for position in layout.positions]
+
+
+def _unquoted_records(lines: Iterator[str], separator: str, first: int) -> Iterator[tuple[int, list[str]]]:
+    return ((number, _split_unquoted(line, separator)) for number, line in enumerate(lines, first))
 
 
 def _records(lines: Iterator[str], separator: str, number: int) -> Iterator[tuple[int, list[str] | None]]:
@@ -143,7 +149,7 @@ def _records(lines: Iterator[str], separator: str, number: int) -> Iterator[tupl
                 spanning = None
             # Most tab-separated files are written with no quoting, so there a stray mark is text.
             if separator == "\t" and (spanning is None or "\t" in "".join(spanning)):
-                cells = [cell.strip() for cell in line.split("\t")]
+                cells = _split_unquoted(line, separator)
             elif spanning is None:
                 yield number, None
                 cells = []
@@ -162,7 +168,7 @@ def _opens_quote(line: str, separator: str) -> bool:
 
 def split_line(line: str, separator: str) -> list[str]:
     if '"' not in line:
-        return line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
+        return _split_unquoted(line, separator)
     try:
         cells = next(
             csv.reader([line.strip(" \r\n")], delimiter=separator, strict=True, skipinitialspace=True)
@@ -174,6 +180,10 @@ def split_line(line: str, separator: str) -> list[str]:
         )
         cells = [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in cells]
     return [cell.strip() for cell in cells]
+
+
+def _split_unquoted(line: str, separator: str) -> list[str]:
+    return line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
 
 
 def excerpt(text: str) -> str:

@@ -23,6 +23,16 @@ CREATE TABLE rules (
     PRIMARY KEY (property, value, consequent)
 ) WITHOUT ROWID;
 
+-- The rows of an imported wbs_propertypairs file as they came, with those for qualifiers and references.
+CREATE TABLE property_pairs (
+    pid1 INTEGER NOT NULL,
+    qid1 INTEGER,
+    pid2 INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    probability REAL NOT NULL,
+    context TEXT NOT NULL
+);
+
 -- The distinct sets of properties and classes, many to a row, as raw little-endian arrays. `sizes` (int32)
 -- cuts `members` (int32) into sets, and `counts` (int64) says how many items have each. A member is the
 -- position of its term among all antecedents in the order (value, property); members ascend within a set.

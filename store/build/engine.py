@@ -1,0 +1,64 @@
+"""DuckDB over the shards: offline, within the memory allowed, spilling to the workspace."""
+
+import glob
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+import duckdb
+import pyarrow as pa
+
+from propsuggest.core.arrays import Array
+
+BATCH_ROWS = 1 << 16
+
+
+class Engine:
+    def __init__(self, scratch: Path, memory: int, threads: int) -> None:
+        self.scratch = scratch
+        self.memory = memory
+        self._connection = duckdb.connect(
+            config={
+                "autoinstall_known_extensions": False,
+                "autoload_known_extensions": False,
+                # The rest is for NumPy, SciPy and SQLite.
+                "memory_limit": f"{memory // 2}B",
+                "temp_directory": str(scratch / "spill"),
+                "threads": threads,
+            }
+        )
+        self._connection.execute("SET enable_progress_bar = false")
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def attach(self, view: str, shards: Sequence[Path]) -> None:
+        paths = [glob.escape(str(path)) for path in shards]
+        self._connection.read_parquet(paths, hive_partitioning=False).create_view(view)
+
+    def run(self, query: str, **numbers: int) -> duckdb.DuckDBPyRelation:
+        """`query` is SQL, or the name of a file in the sql folder. `numbers` fill in its `$names`."""
+        return self._connection.sql(_text(query, numbers))
+
+    def number(self, query: str) -> int:
+        return int(self.run(query).fetchall()[0][0] or 0)
+
+    def batches(self, query: str, **numbers: int) -> Iterator[pa.RecordBatch]:
+        """The result in pieces, on a cursor of its own so that other queries can run meanwhile."""
+        with self._connection.cursor() as cursor:
+            yield from cursor.sql(_text(query, numbers)).to_arrow_reader(BATCH_ROWS)
+
+    def append(self, table: str, **columns: Array) -> None:
+        """Add rows, making the table if it is new."""
+        self._connection.register("new_rows", columns)
+        self.run(
+            f"CREATE TABLE IF NOT EXISTS {table} AS FROM new_rows LIMIT 0; INSERT INTO {table} FROM new_rows"
+        )
+        self._connection.unregister("new_rows")
+
+
+def _text(query: str, numbers: dict[str, int]) -> str:
+    if query.endswith(".sql"):
+        query = files(__package__).joinpath("sql", query).read_text("utf-8")
+    return Template(query).substitute(numbers)

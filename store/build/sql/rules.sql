@@ -1,0 +1,4 @@
+SELECT antecedent, consequent, sum(count)::BIGINT AS count
+FROM partial_rules
+GROUP BY ALL
+ORDER BY antecedent, consequent;

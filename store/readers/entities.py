@@ -1,0 +1,192 @@
+"""Entity JSON: dumps, JSON lines and saved API replies."""
+
+import io
+from codecs import BOM_UTF8
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+import numpy as np
+from msgspec.structs import astuple
+
+from propsuggest.core.errors import InputError
+from propsuggest.core.terms import MAX_ITEM, PROPERTY_BITS, Item, make_item, parse_id
+from propsuggest.store.readers.entity_json import Entity, Text, Value, decoders
+from propsuggest.store.readers.parsed import LabelRow, Parsed, Wanted, item_table, label_table
+from propsuggest.store.readers.table import BrokenLine, excerpt
+
+_OTHER_KINDS = {"L": "lexemes", "M": "MediaInfo entities"}
+_UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
+
+
+def is_line_by_line(head: bytes) -> bool:
+    """Whether JSON that starts so has an entity a line, and is not spread over lines by a pretty-printer."""
+    line, newline, _ = head.lstrip(b"[ \t\r\n").partition(b"\n")
+    line = line.rstrip()
+    return not newline or line.rstrip(b",] ").endswith(b"}") or not line.endswith((b"{", b"[", b","))
+
+
+def parse_entity_lines(block: bytes, wanted: Wanted) -> Parsed:
+    found = _Entities(wanted)
+    parsed = found.parsed
+    one, several = decoders(wanted.languages)
+    for parsed.lines, line in enumerate(io.BytesIO(block), 1):
+        try:
+            try:
+                entities = [one.decode(line.rstrip(b", \t\r\n"))]
+            except msgspec.DecodeError:
+                entities = several.decode(_as_array(line, parsed))
+            for entity in entities:
+                found.add(entity)
+        except _UNREADABLE as error:
+            parsed.add_broken(BrokenLine(parsed.lines, _reason(error)))
+            parsed.cut = not line.endswith(b"\n") and _is_syntax_error(error)
+    return found.finish()
+
+
+def parse_entity_document(document: bytes, wanted: Wanted) -> Parsed:
+    """Pretty-printed JSON: an entity, a reply or an array, or several in a row as `jq` writes them."""
+    found = _Entities(wanted)
+    try:
+        for part in decoders(wanted.languages)[1].decode_lines(document):
+            for entity in part if isinstance(part, list) else [part]:
+                found.add(entity)
+    except _UNREADABLE as error:
+        at = str(error).rpartition("(byte ")[2].rstrip(")")
+        end = int(at) if at.isdecimal() else len(document) if _is_syntax_error(error) else 0
+        found.parsed.add_broken(BrokenLine(document.count(b"\n", 0, end) + 1, _reason(error)))
+    return found.finish()
+
+
+def entity_terms(text: str, language: str = "en") -> tuple[int, str | None, Item]:
+    """The number, label and terms of the one item in pasted JSON."""
+    document = text.strip().removeprefix("\ufeff").rstrip(",").encode("utf-8", "replace")
+    parsed = parse_entity_document(document, Wanted(language=language))
+    if parsed.first_broken:
+        raise parsed.first_broken.error("The pasted text", "Paste the whole of one item's JSON.")
+    items = parsed.tables["items"].to_pylist()
+    if len(items) != 1:
+        held = [f"{len(items)} items", *(f"{kind}: {count}" for kind, count in parsed.skipped.items())]
+        raise InputError(" ".join([f"Paste one item's JSON. This holds {'; '.join(held)}.", *parsed.notes]))
+    (item,) = items
+    labels = (row["label"] for row in parsed.tables["labels"].to_pylist() if row["entity"] == item["item"])
+    terms = np.frombuffer(item["members"] + item["others"], "<i8").tolist()
+    return item["item"], next(filter(None, labels), None), make_item(terms)
+
+
+class _Entities:
+    """Collects decoded entities into columns."""
+
+    def __init__(self, wanted: Wanted) -> None:
+        self.parsed = Parsed()
+        self._wanted = wanted
+        self._absent = (None,) * len(wanted.languages)
+        self._ids: list[int] = []
+        self._sizes: list[int] = []
+        self._terms: list[int] = []
+        self._labels: list[LabelRow] = []
+
+    def add(self, entity: Entity[Any, Any]) -> None:
+        letter = entity.id[:1].upper()
+        if entity.missing is not None:
+            self.parsed.skip("missing entities")
+            self.parsed.notes.append(
+                f"The reply has no entity for {excerpt(str(entity.id or entity.title))}."
+            )
+        elif letter == "Q":
+            number, terms = _number(entity.id, "Q"), _terms(entity)
+            self._ids.append(number)
+            self._sizes.append(len(terms))
+            self._terms += terms
+            self._add_labels(number, entity)
+            if isinstance(entity.redirects, dict):
+                self.parsed.notes.append(
+                    f"{excerpt(str(entity.redirects.get('from')))} redirects to Q{number}."
+                )
+        elif letter == "P":
+            self._add_labels(-_number(entity.id, "P"), entity)
+            self.parsed.skip("property entities (labels only)")
+        elif letter:
+            self.parsed.skip(_OTHER_KINDS.get(letter, "entities of other kinds"))
+        elif entity.entities is not None:
+            for inner in entity.entities.values() if isinstance(entity.entities, dict) else entity.entities:
+                self.add(inner)
+        elif entity.error is not None:
+            said = entity.error.get("info", entity.error) if isinstance(entity.error, dict) else entity.error
+            self.parsed.skip("API errors")
+            self.parsed.notes.append(f"The API replied with an error: {str(said)[:200]!r}.")
+        else:
+            raise ValueError("it has no id")
+
+    def _add_labels(self, number: int, entity: Entity[Any, Any]) -> None:
+        absent = self._absent
+        labels = astuple(entity.labels) if entity.labels else absent
+        descriptions = astuple(entity.descriptions) if entity.descriptions else absent
+        aliases = astuple(entity.aliases) if entity.aliases else absent
+        for rank, label in enumerate(labels):
+            description, others = descriptions[rank], aliases[rank]
+            if label or description or others or entity.datatype:
+                joined = "|".join([_text(alias) or "" for alias in others]) if others else None
+                self._labels.append((number, rank, _text(label), _text(description), joined, entity.datatype))
+
+    def finish(self) -> Parsed:
+        ids, terms = np.array(self._ids, np.int64), np.array(self._terms, np.int64)
+        owners = np.repeat(np.arange(len(ids)), self._sizes)
+        self.parsed.tables["items"] = item_table(ids, owners, terms, self._wanted.classifiers, whole=True)
+        self.parsed.tables["labels"] = label_table(self._labels)
+        return self.parsed
+
+
+def _terms(entity: Entity[Any, Any]) -> list[int]:
+    terms = []
+    for key, statements in (entity.claims or {}).items():
+        prop = _property(key)
+        for statement in statements:
+            if statement.rank != "deprecated":
+                value = statement.mainsnak.datavalue.value
+                if type(value) is not Value or not (value.kind or value.id):
+                    terms.append(prop)
+                elif value.kind == "item" and type(value.number) is int and 0 < value.number <= MAX_ITEM:
+                    terms.append(value.number << PROPERTY_BITS | prop)
+                else:
+                    spelled = value.id or (f"Q{value.number}" if value.kind == "item" else "")
+                    terms.append((parse_id(str(spelled), "Q") or 0) << PROPERTY_BITS | prop)
+    return terms
+
+
+@lru_cache(maxsize=1 << 16)
+def _property(key: str) -> int:
+    return _number(key, "P")
+
+
+def _number(text: str, letter: str) -> int:
+    number = parse_id(text, letter)
+    if number is None:
+        raise ValueError(f"{excerpt(text)} is not a valid {letter} id")
+    return number
+
+
+def _text(text: Text | str | None) -> str | None:
+    return (text.value if isinstance(text, Text) else text) or None
+
+
+def _as_array(line: bytes, parsed: Parsed) -> bytes:
+    """A line with a bracket, several entities or none, as an array of its own."""
+    line = line.removeprefix(BOM_UTF8).strip()
+    if line.startswith(b"["):
+        line, parsed.array_open = line[1:], True
+    if line.rstrip(b",").endswith(b"]") and line.rstrip(b",] \t")[-1:] in (b"", b"}"):
+        line, parsed.array_open = line.rstrip(b",")[:-1], False
+    return b"[%b]" % line.strip(b", \t")
+
+
+def _is_syntax_error(error: Exception) -> bool:
+    return isinstance(error, msgspec.DecodeError) and not isinstance(error, msgspec.ValidationError)
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return "the JSON is nested too deeply"
+    if isinstance(error, UnicodeDecodeError):
+        return "it is not UTF-8 text"
+    return f"it is not {'valid JSON' if _is_syntax_error(error) else 'a Wikibase entity'} ({error})"

@@ -1,0 +1,61 @@
+"""Property sets: one item a line, as terms with no id."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from propsuggest.core.terms import parse_term
+from propsuggest.store.readers.parsed import Parsed, Wanted, item_table
+from propsuggest.store.readers.table import HEADER_WITHIN, BrokenLine, excerpt
+
+_TO_SPACES = bytes.maketrans(b",;|\"'", b"     ")
+_BROKEN = -1
+
+
+def first_set(head: Sequence[str]) -> int | None:
+    """How many lines of title come before the first set, or None if these lines are not sets."""
+    for number, line in enumerate(head[:HEADER_WITHIN]):
+        words = _spaced(line.encode()).split()
+        terms = [_term(word) > 0 for word in words]
+        if any(terms) and (terms[0] or 2 * sum(terms) > len(terms)) and not line.startswith("#"):
+            return number
+    return None
+
+
+def parse_sets(block: bytes, wanted: Wanted) -> Parsed:
+    """The items are numbered from 1 within the block."""
+    lines = _spaced(block).splitlines()
+    parsed = Parsed(lines=len(lines))
+    if b"#" in block:
+        lines = [b"" if line.startswith(b"#") else line for line in lines]
+    words = pc.ascii_split_whitespace(pa.array(lines, pa.binary()).view(pa.string()))
+    coded = words.flatten().view(pa.binary()).dictionary_encode()
+    known = np.array([_term(word) for word in coded.dictionary.to_pylist()], np.int64)
+    terms, line_of = known[coded.indices.to_numpy()], pc.list_parent_indices(words).to_numpy()
+
+    good = np.zeros(len(lines), dtype=bool)
+    good[line_of[terms > 0]] = True
+    if len(broken := np.flatnonzero(terms == _BROKEN)):
+        word = coded[broken[0]].as_py().decode("utf-8", "replace")
+        reason = f"{excerpt(word)} is not a term such as P569 or P31=Q5"
+        parsed.add_broken(BrokenLine(int(line_of[broken[0]]) + 1, reason), len(np.unique(line_of[broken])))
+        good[line_of[broken]] = False
+    keep = good[line_of] & (terms > 0)
+    owners = (np.cumsum(good) - 1)[line_of[keep]]
+    ids = np.arange(1, good.sum() + 1)
+    parsed.tables["items"] = item_table(ids, owners, terms[keep], wanted.classifiers, whole=True)
+    return parsed
+
+
+def _spaced(text: bytes) -> bytes:
+    text = text.translate(_TO_SPACES).replace("\N{NO-BREAK SPACE}".encode(), b" ")
+    return re.sub(rb"(?<! ) *+= *", b"=", text) if b" =" in text or b"= " in text else text
+
+
+@lru_cache(maxsize=1 << 18)
+def _term(word: bytes) -> int:
+    return (parse_term(word.decode("utf-8-sig", "replace")) or _BROKEN) if word else 0
