@@ -64,7 +64,7 @@ class Population:
         return WORD.sub(word, template)
 
     def related(self, item: Item, kind: str, offsets: tuple[float, float] | None = None) -> Item | None:
-        """Another item of `kind`, a compatriot if there is one, whose year is within `offsets` of the item's."""
+        """Another item of `kind` with a year within `offsets` of this one's; a compatriot, if any is."""
         if kind in item.namesakes:
             return item.namesakes[kind]
         if (kind, None) not in self._pools:
