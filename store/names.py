@@ -1,5 +1,6 @@
 """Between the names that people type and read, and terms."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
@@ -21,6 +22,7 @@ from propsuggest.store.sqlite.labels import Labels, Match, words
 LONGEST_NAME = 1000
 _NEAREST = 5
 _FUZZY_CANDIDATES = 20_000
+_URL_QUERY = re.compile(r"([/:][PQ][0-9]+)(?:[?&]\w+=[\w.-]*)+")
 
 
 class Names:
@@ -80,6 +82,7 @@ class Names:
             raise UsageError(
                 f"A term can have {LONGEST_NAME:,} characters, and one has {len(text):,}. Split it."
             )
+        text = _URL_QUERY.sub(r"\1", text)
         if (term := parse_term(text.strip())) is not None:
             return term
         left, equals, right = text.partition("=")

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,19 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the real data in ../shared/data is not part of the project, and is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def labelled(tmp_path_factory):
+    """Shared, so for reading only."""
+    from labelled import labelled_store
+
+    return labelled_store(tmp_path_factory.mktemp("labelled"))
+
+
+@pytest.fixture
+def own_store(labelled, tmp_path):
+    """The path of a copy of `labelled`, in a folder with an awkward name."""
+    folder = tmp_path / "Zoë's stores #1 100%"
+    folder.mkdir()
+    return Path(shutil.copy(labelled.path, folder / "my store.db"))

@@ -1,0 +1,28 @@
+"""Use an installed propsuggest as a new user would. Run it outside the checkout, with that checkout's path."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import propsuggest.core
+from propsuggest.sample_data import DUMP
+
+source, installed = Path(sys.argv[1]), Path(propsuggest.core.__file__).parents[1]
+files = [file for top in ("core", "sample_data", "store", "tui") for file in (source / top).rglob("*.*")]
+missing = [str(f) for f in files if f.suffix != ".pyc" and not (installed / f.relative_to(source)).exists()]
+assert not missing, f"the wheel lacks {missing}"
+
+
+def propsuggest_command(*arguments):
+    return subprocess.check_output([Path(sys.executable).with_name("propsuggest"), *arguments])
+
+
+real = Path(__file__).parents[2] / "shared/data/wikidata/dumps/2015-head.json.gz"
+propsuggest_command("build", real if real.exists() else DUMP, "--store", "tried.db")
+on_store = "--store", "tried.db", "--ranker", "WD,neural", "--format", "json"
+suggested = json.loads(propsuggest_command("suggest", "instance of=human", *on_store))
+assert "sex or gender" in [suggestion["label"] for suggestion in suggested["WD"]], suggested
+evaluated = json.loads(propsuggest_command("evaluate", *on_store, "--output", "report.html"))
+assert evaluated["rankers"]["neural"]["recall@7"] > 0.5, evaluated["rankers"]
+print("The installed wheel builds, suggests and evaluates.")
