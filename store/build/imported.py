@@ -6,10 +6,7 @@ from propsuggest.store.build.counting import Counts
 from propsuggest.store.build.engine import Engine
 from propsuggest.store.build.writer import Writer
 
-NOTE = (
-    "Rare rules were pruned from this table, so the context rankers are approximate. "
-    "The supports of the classifying properties are estimates."
-)
+NOTE = "The table does not say how many items have a classifying property, so that number is an estimate."
 
 
 def import_rules(engine: Engine, writer: Writer) -> Counts:

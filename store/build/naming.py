@@ -37,11 +37,12 @@ def write_names(engine: Engine, writer: Writer, counts: Counts, sampled: Sampled
     bundled_items = np.array([int(name[1:]) for name in beneath if name[0] == "Q"], np.int64)
     values = np.concatenate([counts.terms[len(used) :], sampled.values]) >> PROPERTY_BITS
     engine.append("wanted", entity=np.concatenate([values, bundled_items]))
-    rows = ((name, *texts, name in doubtful) for name, texts in _merged(engine, beneath))
+    merged = _merged(engine, beneath)
     labelled = []
-    while batch := list(islice(rows, BATCH_ROWS)):
-        writer.insert("labels", list(zip(*batch, strict=True)))
-        labelled += [int(name[1:]) for name, label, *_ in batch if label and name[0] == "P"]
+    while batch := list(islice(merged, BATCH_ROWS)):
+        rows = [(name, *texts, name in doubtful) for name, texts in batch]
+        writer.insert("labels", list(zip(*rows, strict=True)))
+        labelled += [int(name[1:]) for name, texts in batch if texts[0] and name[0] == "P"]
     unused = np.setdiff1d(np.array(labelled, np.int64), used)
     _write_terms(writer, counts, sampled, unused[unused <= MAX_PROPERTY])
 

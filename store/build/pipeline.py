@@ -45,7 +45,7 @@ def build(
     temp_dir: Source | None = None,
     synthetic: bool = False,
 ) -> Summary:
-    """Count the sources into the store, carrying on from the checkpoint of an interrupted build if there is one.
+    """Count the sources into the store, carrying on from an interrupted build's checkpoint.
 
     A source is a file, a folder, a URL or "-". The options are those of `propsuggest build`.
     """

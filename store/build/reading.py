@@ -153,9 +153,7 @@ class Reading:
 
     def _mark_partial(self, cause: str) -> None:
         self._note(cause)
-        if not self._as_labels:
-            self._state.partial = True
-            self._note("The start of a dump is a biased sample: its items are older and larger than most.")
+        self._state.partial |= not self._as_labels
 
     def _note(self, note: str) -> None:
         if note not in self._state.notes:

@@ -34,7 +34,7 @@ class Workers:
         self._bytes = 0
 
     def parse(self, parse: Parse, blocks: Iterator[Block]) -> Generator[tuple[Parsed, int]]:
-        """Each block's result and end, in order. A failure to read comes after all that was read before it."""
+        """Each block's result and end, in order. A failure to read comes after what was read before it."""
         waiting: deque[tuple[subprocess.Popen[bytes], int]] = deque()
         sent = 0
         while True:

@@ -47,7 +47,7 @@ def workspace_of(store: Path) -> Path:
 
 
 class Workspace:
-    """The checkpoint is a row in SQLite, which gives an atomic write and a lock that dies with its process."""
+    """The checkpoint is a row in SQLite, for an atomic write and a lock that dies with its process."""
 
     def __init__(self, store: Path, temp_dir: Path | None) -> None:
         self.folder = workspace_of(store)

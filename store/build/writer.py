@@ -61,8 +61,8 @@ class Writer:
     def index_names(self, numbered: bool) -> None:
         if not numbered:
             self._connection.execute(
-                "UPDATE sample SET label = (SELECT label FROM labels WHERE id = 'Q' || sample.id) WHERE id IN "
-                "(SELECT substr(id, 2) FROM labels WHERE id > 'Q') AND label IS NULL"
+                "UPDATE sample SET label = (SELECT label FROM labels WHERE id = 'Q' || sample.id) "
+                "WHERE id IN (SELECT substr(id, 2) FROM labels WHERE id > 'Q') AND label IS NULL"
             )
         self._connection.executescript(INDEX_NAMES)
 

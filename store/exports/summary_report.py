@@ -23,6 +23,7 @@ def summary_report(summary: Summary) -> Report:
     facts: dict[str, Cell] = {
         "items": "unknown: rules only" if summary.items is None else summary.items,
         "distinct properties": summary.properties,
+        **({"distinct items as values": summary.values} if summary.values else {}),
         f"classes ({', '.join(summary.classifiers)})": summary.classes,
         "rules": summary.rules,
     }
@@ -34,6 +35,11 @@ def summary_report(summary: Summary) -> Report:
             "properties per item, most": max(sizes),
             "distinct sets": summary.sets,
             "items kept whole": summary.sample,
+        }
+    if summary.resumed:
+        facts |= {
+            "records taken from a checkpoint": summary.resumed,
+            "records parsed after it": summary.parsed,
         }
     tables = [Table("summary", "", ["", ""], [[*fact] for fact in facts.items()], digits=2)]
     if summary.skipped:

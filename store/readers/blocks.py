@@ -74,7 +74,7 @@ def _last_line_end(data: bytes) -> int:
 
 
 def _outside_quotes(data: bytes) -> int:
-    """The last line end after an even number of quotation marks. Stray marks can leave none: then the last."""
+    """The last line end after an even number of quotation marks. If strays leave none, the very last."""
     end = len(data)
     marks = data.count(b'"') if b'"' in data else 0
     for _ in range(MAX_RECORD_LINES):

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from propsuggest.core.arrays import Array, Bools, Ints
-from propsuggest.core.terms import MAX_PROPERTY
+from propsuggest.core.terms import MAX_ITEM, MAX_PROPERTY
 from propsuggest.store.readers.parsed import Parsed
 from propsuggest.store.readers.table import BrokenLine, Layout, excerpt, split_rows
 
@@ -78,8 +78,8 @@ class Ids(NamedTuple):
 
     def of(self, letter: str) -> Ints:
         """The numbers of the ids with this letter, and 0 for all else."""
-        numbers = self.numbers * (self.letters == ord(letter))
-        return numbers * (numbers <= MAX_PROPERTY) if letter == "P" else numbers
+        most = MAX_PROPERTY if letter == "P" else MAX_ITEM
+        return np.where((self.letters == ord(letter)) & (self.numbers <= most), self.numbers, 0)
 
 
 def parse_ids(texts: pa.Array) -> Ids:

@@ -4,7 +4,7 @@ import bz2
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 CHUNK_BYTES = 1 << 20
 _MAGIC = {b"\x1f\x8b": "gzip", b"BZh": "bzip2", b"\x28\xb5\x2f\xfd": "zstd", b"P*M\x18": "zstd"}
@@ -79,7 +79,8 @@ def _codec(compression: str) -> tuple[Callable[[], Decompressor], type[Exception
     if compression == "gzip":
         from isal import igzip_lib
 
-        return lambda: igzip_lib.IgzipDecompressor(flag=igzip_lib.DECOMP_GZIP), igzip_lib.IsalError
+        failure: Any = igzip_lib.IsalError  # Its stub calls the class an instance.
+        return lambda: igzip_lib.IgzipDecompressor(flag=igzip_lib.DECOMP_GZIP), failure
     if compression == "zstd":
         if sys.version_info >= (3, 14):
             from compression import zstd

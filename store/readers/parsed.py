@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import SupportsInt
 
 import numpy as np
 import pyarrow as pa
 
-from propsuggest.core.arrays import Ints
+from propsuggest.core.arrays import Bools, Ints
 from propsuggest.core.terms import DEFAULT_CLASSIFIERS, MAX_PROPERTY
 from propsuggest.store.readers.table import BrokenLine
 
@@ -64,7 +65,7 @@ class Parsed:
         if self.first_broken is None or broken.line < self.first_broken.line:
             self.first_broken = broken
 
-    def skip(self, reason: str, count: int = 1) -> None:
+    def skip(self, reason: str, count: SupportsInt = 1) -> None:
         if count:
             self.skipped[reason] += int(count)
 
@@ -75,7 +76,7 @@ def label_table(rows: Sequence[LabelRow]) -> pa.Table:
 
 
 def item_table(ids: Ints, owners: Ints, terms: Ints, classifiers: Sequence[int], *, whole: bool) -> pa.Table:
-    """One row for each id. `owners` gives each term's position in `ids`; terms come in any order, and repeat."""
+    """One row for each id. `owners` gives each term's position in `ids`; terms may repeat."""
     valued = np.flatnonzero(terms > MAX_PROPERTY)
     coded = pa.array(np.concatenate([terms, terms[valued] & MAX_PROPERTY])).dictionary_encode()
     distinct, ranks = np.unique(coded.dictionary.to_numpy(), return_inverse=True)
@@ -100,7 +101,7 @@ def part_table(items: Ints, terms: Ints, classifiers: Sequence[int]) -> pa.Table
     return item_table(items[starts], (np.cumsum(starts) - 1)[real], terms[real], classifiers, whole=False)
 
 
-def run_starts(values: Ints) -> np.ndarray:
+def run_starts(values: Ints) -> Bools:
     starts = np.ones(len(values), dtype=bool)
     starts[1:] = values[1:] != values[:-1]
     return starts

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from propsuggest.tui.cli import evaluate, info, rankers, runs, suggest
+from propsuggest.tui.cli import build, evaluate, export, info, rankers, runs, suggest
 from propsuggest.tui.cli.running import run
 
 app = typer.Typer(
@@ -37,11 +37,13 @@ def _options(
     """
 
 
+app.command()(build.build)
 app.command()(info.info)
 app.command()(suggest.suggest)
 app.command()(evaluate.evaluate)
 app.command()(rankers.rankers)
 app.add_typer(runs.app, name="runs")
+app.add_typer(export.app, name="export")
 
 
 def main() -> None:

@@ -1,0 +1,56 @@
+"""Writes the rules as `wbs_propertypairs`, the table that the PropertySuggester extension imports."""
+
+import csv
+import gzip
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from propsuggest.core.errors import UsageError
+from propsuggest.store.exports.files import replacing
+from propsuggest.store.sqlite.connection import Built
+
+HEADER = ("pid1", "qid1", "pid2", "count", "probability", "context")
+MIN_PROBABILITY = 0.01
+
+# An imported table goes out as it came in: what was derived or estimated from it stays in the store.
+_IMPORTED = "SELECT * FROM property_pairs WHERE probability > ? ORDER BY rowid"
+_COUNTED = """
+SELECT property, nullif(value, 0), consequent, count, 1.0 * count / support AS probability, 'item'
+FROM rules CROSS JOIN antecedents USING (property, value)
+WHERE probability > ? AND (value OR property NOT IN ({classifiers}))
+ORDER BY property, value, consequent
+"""
+
+
+def export_rules(store: Path, output: Path | TextIO, min_probability: float = MIN_PROBABILITY) -> int:
+    """Write the rules above this probability, and return their number. A name ending in .gz is compressed."""
+    if not 0 <= min_probability < 1:
+        raise UsageError(f"--min-probability is at least 0 and below 1, such as 0.01, not {min_probability}.")
+    built = Built(store)
+    classifiers = ", ".join(str(int(name[1:])) for name in built.summary.classifiers)
+    query = _IMPORTED if built.summary.items is None else _COUNTED.format(classifiers=classifiers)
+    written = 0
+    with built.reading() as connection, _opened(output) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(HEADER)
+        cursor = connection.execute(query, [min_probability])
+        while rows := cursor.fetchmany(10_000):
+            writer.writerows(rows)
+            written += len(rows)
+    return written
+
+
+@contextmanager
+def _opened(output: Path | TextIO) -> Iterator[TextIO]:
+    if not isinstance(output, Path):
+        yield output
+        return
+    with replacing(output) as file:
+        if output.suffix.lower() != ".gz":
+            yield file
+            return
+        with io.TextIOWrapper(gzip.GzipFile("", "wb", 6, file.buffer, 0), "utf-8", newline="") as packed:
+            yield packed
