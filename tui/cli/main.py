@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from propsuggest.tui.cli import build, evaluate, export, info, rankers, runs, suggest
+from propsuggest.tui.cli import build, challenge, evaluate, export, info, rankers, runs, suggest
 from propsuggest.tui.cli.running import run
 
 app = typer.Typer(
@@ -43,6 +43,7 @@ app.command()(suggest.suggest)
 app.command()(evaluate.evaluate)
 app.command()(rankers.rankers)
 app.add_typer(runs.app, name="runs")
+app.add_typer(challenge.app, name="challenge")
 app.add_typer(export.app, name="export")
 
 

@@ -1,0 +1,82 @@
+"""Scorers that use no linked data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from propsuggest.core.arrays import Floats
+from propsuggest.core.challenge.feedback import Feedback, Pairs
+from propsuggest.core.challenge.scorers.base import BlockScorer, Lesson, Scorer
+
+
+class ItemScorer(Scorer):
+    """The same score for every user."""
+
+    scores: Floats
+
+    def score(self, profiles: Feedback, pairs: Pairs) -> Floats:
+        return self.scores[pairs.item]
+
+    def score_all(self, profiles: Feedback) -> Floats:
+        return np.tile(self.scores.astype(np.float32), (profiles.users, 1))
+
+
+class Popularity(ItemScorer):
+    """How many users liked the item."""
+
+    def fit(self, lesson: Lesson) -> None:
+        self.scores = lesson.train.by_item(lesson.train.likes)
+
+
+@dataclass
+class ItemMean(ItemScorer):
+    """The item's mean rating, drawn towards the global mean. On binary feedback: its ratio of positives."""
+
+    damping: float = 5
+
+    def fit(self, lesson: Lesson) -> None:
+        train = lesson.train
+        mean = train.value.mean()
+        self.scores = mean + train.by_item(train.value - mean) / (train.by_item() + self.damping)
+
+
+class GlobalMean(ItemScorer):
+    def fit(self, lesson: Lesson) -> None:
+        self.scores = np.full(lesson.train.items, lesson.train.value.mean())
+
+
+class Random(BlockScorer):
+    def fit(self, lesson: Lesson) -> None:
+        self._random = np.random.default_rng(lesson.seed)
+
+    def score_all(self, profiles: Feedback) -> Floats:
+        return self._random.random((profiles.users, profiles.items), np.float32)
+
+
+@dataclass
+class Bias(Scorer):
+    """The global mean plus a user's and an item's offset, by alternating ridge regression."""
+
+    user_damping: float = 4
+    item_damping: float = 10
+
+    def fit(self, lesson: Lesson) -> None:
+        train = lesson.train
+        self._mean = float(train.value.mean())
+        self._item: Floats = np.zeros(train.items)
+        for _ in range(10):
+            left = train.value - self._mean - self._user(train)[train.user]
+            self._item = train.by_item(left) / (train.by_item() + self.item_damping)
+
+    def _user(self, profiles: Feedback) -> Floats:
+        left = profiles.value - self._mean - self._item[profiles.item]
+        return profiles.by_user(left) / (profiles.by_user() + self.user_damping)
+
+    def score(self, profiles: Feedback, pairs: Pairs) -> Floats:
+        return self._mean + self._user(profiles)[pairs.user] + self._item[pairs.item]
+
+    def score_all(self, profiles: Feedback) -> Floats:
+        return np.asarray(self._mean + self._user(profiles)[:, None] + self._item)
+
+    def residuals(self, feedback: Feedback) -> Floats:
+        return feedback.value - self.score(feedback, feedback.pairs)

@@ -1,0 +1,111 @@
+"""Scorers that carry a user's ratings over to similar items, or take them from similar users."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from propsuggest.core.arrays import Floats
+from propsuggest.core.challenge import matrices as mx
+from propsuggest.core.challenge.feedback import Feedback, Pairs
+from propsuggest.core.challenge.matrices import Sparse
+from propsuggest.core.challenge.scorers.base import Lesson, Scorer, Signal
+from propsuggest.core.challenge.scorers.baselines import Bias
+
+Weigh = Callable[[Feedback], Sparse]
+Similarity = Callable[[Lesson], Sparse]
+"""Gives a sparse matrix of items × items: from a rated item to a candidate."""
+
+
+class Neighbours(Scorer):
+    """The sum, over neighbours, of similarity × 1 for a liked item or `disliked` for another."""
+
+    disliked: float
+
+    @abstractmethod
+    def spread(self, profiles: Feedback, weigh: Weigh) -> Sparse:
+        """Users × items: the sum of similarity × weight over the neighbours' ratings."""
+
+    def _votes(self, profiles: Feedback) -> Sparse:
+        return self.spread(profiles, lambda feedback: feedback.weighted(1, self.disliked))
+
+    def score(self, profiles: Feedback, pairs: Pairs) -> Floats:
+        return mx.cells_at(self._votes(profiles), pairs.user, pairs.item)
+
+    def score_all(self, profiles: Feedback) -> Floats:
+        return np.asarray(self._votes(profiles).toarray())
+
+
+@dataclass
+class ItemNeighbours(Neighbours):
+    similarity: Similarity
+    disliked: float = 0
+
+    def fit(self, lesson: Lesson) -> None:
+        self.similar = self.similarity(lesson)
+        # Far too small to outweigh evidence: it orders the items that no neighbour reaches.
+        self._tie_break = (lesson.train.by_item(lesson.train.likes) * 1e-9).astype(np.float32)
+
+    def spread(self, profiles: Feedback, weigh: Weigh) -> Sparse:
+        return weigh(profiles) @ self.similar
+
+    def score_all(self, profiles: Feedback) -> Floats:
+        scores = super().score_all(profiles)
+        scores += self._tie_break
+        return scores
+
+
+@dataclass
+class UserNeighbours(Neighbours):
+    """Neighbours are the users whose rated items have the highest cosine with the profile's."""
+
+    neighbours: int = 80
+    disliked: float = 0
+
+    def fit(self, lesson: Lesson) -> None:
+        self._train = lesson.train
+        self._raters = mx.transposed(mx.unit_rows(lesson.train.rated))
+
+    def spread(self, profiles: Feedback, weigh: Weigh) -> Sparse:
+        return mx.nearest(mx.unit_rows(profiles.rated), self._raters, self.neighbours) @ weigh(self._train)
+
+
+@dataclass
+class Deviation(Scorer):
+    """A rating: the biases, plus the neighbours' weighted mean deviation from theirs."""
+
+    neighbours: Neighbours
+    damping: float = 0.5
+    bias: Bias = field(default_factory=Bias)
+
+    def fit(self, lesson: Lesson) -> None:
+        self.bias.fit(lesson)
+        self.neighbours.fit(lesson)
+
+    def columns(self, profiles: Feedback, pairs: Pairs) -> list[Floats]:
+        """The deviation, and the weight of the evidence for it."""
+        total = self.neighbours.spread(
+            profiles, lambda feedback: feedback.matrix(self.bias.residuals(feedback))
+        )
+        support = self.neighbours.spread(profiles, lambda feedback: feedback.rated)
+        weight = mx.cells_at(support, pairs.user, pairs.item)
+        return [mx.cells_at(total, pairs.user, pairs.item) / (weight + self.damping), weight]
+
+    def score(self, profiles: Feedback, pairs: Pairs) -> Floats:
+        return self.bias.score(profiles, pairs) + self.columns(profiles, pairs)[0]
+
+
+@dataclass
+class Votes(Signal):
+    """Two columns: the similarity to all the rated items, and to the liked less the disliked."""
+
+    neighbours: Neighbours
+
+    def fit(self, lesson: Lesson) -> None:
+        self.neighbours.fit(lesson)
+
+    def columns(self, profiles: Feedback, pairs: Pairs) -> list[Floats]:
+        chosen = self.neighbours.spread(profiles, lambda feedback: feedback.rated)
+        enjoyed = self.neighbours.spread(profiles, lambda feedback: feedback.weighted(1, -1))
+        return [mx.cells_at(votes, pairs.user, pairs.item) for votes in (chosen, enjoyed)]

@@ -1,0 +1,132 @@
+"""Combiners that learn from folds of the training data, so that no signal has seen the rating it predicts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from propsuggest.core.arrays import Floats
+from propsuggest.core.challenge import matrices as mx
+from propsuggest.core.challenge.feedback import Feedback, Pairs
+from propsuggest.core.challenge.learners import Learner, Predict, odds_of_liking
+from propsuggest.core.challenge.scorers.base import Lesson, Scorer, Shortlist, Signal, blocks, over_pairs
+from propsuggest.core.progress import Update
+
+ENOUGH_ROWS = 350_000
+"""No further fold is prepared once the learner has this many examples."""
+FEWEST_EXAMPLES = 50
+"""With fewer ratings to learn from than this, a learner is noise, and the first member stands alone."""
+
+
+def _folds(lesson: Lesson, count: int, members: Sequence[Signal]) -> Iterator[tuple[Feedback, Feedback]]:
+    """Fit the members without each fold in turn, and give what they saw and what they did not."""
+    fold = lesson.train.folds(count, lesson.seed)
+    for turn in range(count):
+        lesson.progress(Update("Learning from folds", turn, count, "folds"))
+        seen = lesson.train.where(fold != turn)
+        _fit(members, replace(lesson, train=seen))
+        yield seen, lesson.train.where(fold == turn)
+
+
+def _fit(members: Sequence[Signal], lesson: Lesson) -> None:
+    for member in members:
+        member.fit(lesson)
+
+
+def _table(members: Sequence[Signal], profiles: Feedback, pairs: Pairs) -> Floats:
+    columns = [column for member in members for column in member.columns(profiles, pairs)]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _first(table: Floats) -> Floats:
+    return table[:, 0]
+
+
+@dataclass
+class Stack(Scorer):
+    """Stacked regression. The first member's first column must be a rating."""
+
+    members: list[Signal]
+    learner: Learner
+    folds: int = 5
+
+    def fit(self, lesson: Lesson) -> None:
+        self._predict: Predict = _first
+        if len(lesson.train) >= FEWEST_EXAMPLES:
+            tables, targets = [], []
+            for seen, unseen in _folds(lesson, self.folds, self.members):
+                if len(unseen):
+                    tables.append(over_pairs(partial(_table, self.members), seen, unseen.pairs))
+                    targets.append(unseen.value)
+                if sum(map(len, targets)) >= ENOUGH_ROWS:
+                    break
+            lesson.progress(Update("Fitting the combiner"))
+            self._predict = self.learner(np.vstack(tables), np.concatenate(targets), lesson.seed)
+        _fit(self.members, lesson)
+
+    def score(self, profiles: Feedback, pairs: Pairs) -> Floats:
+        return self._predict(_table(self.members, profiles, pairs))
+
+
+@dataclass
+class Reranker(Scorer):
+    """One scorer proposes candidates, and a learner that weighs many signals orders them.
+
+    A score is proportional to the odds that the user rates and likes the item.
+    """
+
+    proposer: Scorer
+    signals: list[Signal]
+    candidates: int = 100
+    folds: int = 5
+    unrated_share: float = 0.1
+    """The share of the unrated candidates that the learner is shown."""
+
+    def fit(self, lesson: Lesson) -> None:
+        members = [self.proposer, *self.signals]
+        self._predict: Predict | None = None
+        if lesson.train.likes.sum() >= FEWEST_EXAMPLES:
+            table, targets = self._examples(lesson, members)
+            if min(np.sum(targets == 0), np.sum(targets == 2)) >= FEWEST_EXAMPLES:
+                lesson.progress(Update("Fitting the re-ranker"))
+                self._predict = odds_of_liking(table, targets, lesson.seed)
+        _fit(members, lesson)
+
+    def _examples(self, lesson: Lesson, members: list[Signal]) -> tuple[Floats, Floats]:
+        random = np.random.default_rng(lesson.seed)
+        tables, targets = [], []
+        for seen, unseen in _folds(lesson, self.folds, members):
+            outcomes = unseen.weighted(2, 1)
+            for users, profiles in blocks(seen):
+                pairs, standing = self._propose(profiles)
+                outcome = mx.cells_at(outcomes[users], pairs.user, pairs.item)
+                kept = (outcome > 0) | (random.random(len(pairs)) < self.unrated_share)
+                shown = Pairs(pairs.user[kept], pairs.item[kept])
+                tables.append(np.hstack([standing[kept], _table(self.signals, profiles, shown)]))
+                targets.append(outcome[kept])
+            if sum(map(len, targets)) >= ENOUGH_ROWS:
+                break
+        return np.vstack(tables), np.concatenate(targets)
+
+    def _propose(self, profiles: Feedback) -> tuple[Pairs, Floats]:
+        """The candidates, with the proposer's score for each, its place, and its score against the best."""
+        proposed = self.proposer.shortlist(profiles, self.candidates)
+        users, places = np.nonzero(proposed.items >= 0)
+        scores = proposed.scores[users, places]
+        lead = np.maximum(proposed.scores[:, :20], 1e-9).mean(axis=1)
+        return proposed.pairs, np.column_stack([scores, places, scores / lead[users]]).astype(np.float32)
+
+    def shortlist(self, profiles: Feedback, length: int) -> Shortlist:
+        pairs, standing = self._propose(profiles)
+        if self._predict is None or length > self.candidates or not len(pairs):
+            return self.proposer.shortlist(profiles, length)
+        odds = np.exp(self._predict(np.hstack([standing, _table(self.signals, profiles, pairs)])))
+        return Shortlist.of(pairs, odds * self.unrated_share, profiles.users, length)
+
+    def score(self, profiles: Feedback, pairs: Pairs) -> Floats:
+        """Zero for a pair that is no candidate."""
+        ranked = self.shortlist(profiles, self.candidates)
+        listed, shape = ranked.pairs, (profiles.users, profiles.items)
+        cells = mx.matrix(listed.user, listed.item, shape, ranked.scores[ranked.items >= 0])
+        return mx.cells_at(cells, pairs.user, pairs.item)

@@ -1,0 +1,49 @@
+"""The table that gives each item a title and a URI."""
+
+import re
+from typing import NamedTuple
+
+from propsuggest.core.challenge.vocabulary import canonical, readable
+from propsuggest.core.errors import InputError
+from propsuggest.store.challenge.cells import ID_CELL, identifier
+from propsuggest.store.readers.ratings import ITEM_HEADERS
+from propsuggest.store.readers.sources import Source, name_of
+from propsuggest.store.readers.table import BrokenLine, Columns, excerpt, read_table
+
+URI = re.compile(r"<?(https?://|[a-zA-Z]\w*:(?!\s))\S*")
+
+
+class Entry(NamedTuple):
+    title: str
+    uri: str
+    """Empty if the item has none."""
+
+
+def _is_data(cells: list[str]) -> bool:
+    return len(cells) in (2, 3) and bool(ID_CELL.fullmatch(cells[0]) and URI.fullmatch(cells[-1]))
+
+
+_COLUMNS = Columns(
+    {
+        "item": [*ITEM_HEADERS, "id"],
+        "name": ["title", "label"],
+        "uri": ["DBpedia_uri", "DBpedia URL", "DBpedia", "url", "iri", "resource", "entity"],
+    },
+    optional=["name"],
+    is_data=_is_data,
+)
+
+
+def read_mapping(source: Source) -> dict[str, Entry]:
+    name = name_of(source)
+    entries: dict[str, Entry] = {}
+    for line, (cell, title, uri) in read_table(source, _COLUMNS):
+        if not uri and URI.fullmatch(title):
+            title, uri = "", title
+        item, uri = identifier(cell, "item", name, line), canonical(uri)
+        if entries.setdefault(item, Entry(title or readable(uri) or item, uri)).uri != uri:
+            reason = f"item {excerpt(item)} already has the URI {excerpt(entries[item].uri)}"
+            raise BrokenLine(line, reason).error(name, "Keep one row for each item.")
+    if not entries:
+        raise InputError(f"{name} has a header and no rows. Check that it is the right file.")
+    return entries

@@ -1,0 +1,221 @@
+"""`propsuggest challenge`"""
+
+from __future__ import annotations
+
+import json
+import sys
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from propsuggest.core.errors import InputError, UsageError
+from propsuggest.tui.cli.options import Format, FormatOption
+from propsuggest.tui.cli.output import print_report, progress_bar, say
+
+if TYPE_CHECKING:
+    from propsuggest.store.challenge.dataset import Dataset
+
+app = typer.Typer(
+    help="The ESWC 2014 challenge on recommending books with linked data.", no_args_is_help=True
+)
+
+
+def _file(help: str) -> Any:
+    return typer.Option(metavar="FILE", help=help)
+
+
+TaskOption = Annotated[int, typer.Option(metavar="1|2|3", help="1: ratings. 2: top five. 3: diverse lists.")]
+MappingOption = Annotated[str | None, _file("Each item's id, name and URI.")]
+FeaturesOption = Annotated[str | None, _file("N-Triples, or a table of subject, predicate and object.")]
+SeedOption = Annotated[
+    int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result.")
+]
+ScaleOption = Annotated[float, typer.Option(metavar="N", help="The top of Task 1's scale.")]
+PredicateOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="ROLE=URI",
+        help="The predicate for author, subject, genre, series, sequel, broader, influence or abstract, "
+        "if not DBpedia's for books. Repeat it for more.",
+    ),
+]
+
+
+def _for_task(task: int, data: Dataset, train: str | None, gold: str | None) -> Dataset:
+    if task == 1:
+        return replace(data, ratings=train or data.ratings, ratings_gold=gold or data.ratings_gold)
+    return replace(data, binary=train or data.binary, binary_gold=gold)
+
+
+def _check_output(output: Path, *inputs: object) -> None:
+    """Before the work, which is too long to lose to a slip."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise UsageError(f"Cannot write {output}. Name a file in a folder that exists.")
+    paths = [Path(source) for source in inputs if isinstance(source, str | Path)]
+    if output.is_file() and any(path.is_file() and output.samefile(path) for path in paths):
+        raise UsageError(f"{output} is one of the inputs, and would be lost. Choose another --output.")
+
+
+@app.command()
+def predict(
+    task: TaskOption,
+    approach: Annotated[
+        str, typer.Option(metavar="NAME", help="One from `propsuggest challenge approaches`.")
+    ],
+    train: Annotated[str, _file("User, item and rating: graded for Task 1, otherwise 0 or 1.")],
+    mapping: MappingOption,
+    features: FeaturesOption,
+    output: Annotated[Path, _file("Where to write user, item and score; - for standard output.")],
+    pairs: Annotated[str | None, _file("What to score in Tasks 1 and 2. Labels in it are ignored.")] = None,
+    diversifier: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For Task 3, in place of the approach's own.")
+    ] = None,
+    diversity: Annotated[
+        float | None,
+        typer.Option(metavar="0..1", help="Use mmr, with this weight on diversity. [default: 0.2]"),
+    ] = None,
+    predicate: PredicateOption = None,
+    max_rating: ScaleOption = 5,
+    seed: SeedOption = 0,
+) -> None:
+    """Write a submission in the challenge's format."""
+    from propsuggest.core.challenge.approaches import Approach
+    from propsuggest.store.challenge import api
+    from propsuggest.store.challenge.dataset import Dataset
+    from propsuggest.store.exports.files import replacing
+
+    _check_output(output, train, mapping, features, pairs)
+    data = Dataset(mapping, features, predicates=tuple(predicate or ()), max_rating=max_rating)
+    chosen = Approach.named(approach, diversifier, diversity)
+    with progress_bar() as progress:
+        rows = api.predict(task, chosen, _for_task(task, data, train, None), pairs, seed, progress)
+    if str(output) == "-":
+        sys.stdout.writelines(api.submission_lines(rows))
+        return
+    with replacing(output) as file:
+        file.writelines(api.submission_lines(rows))
+    say(f"Wrote {len(rows):,} rows to {output}.")
+
+
+@app.command()
+def score(
+    submission: Annotated[str, typer.Argument(help="User, item and score.")],
+    task: TaskOption,
+    gold: Annotated[str, _file("User, item and true rating.")],
+    mapping: MappingOption = None,
+    features: FeaturesOption = None,
+    train: Annotated[str | None, _file("For Task 3: the training data, to find items already rated.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail if the submission has any fault.")] = False,
+    predicate: PredicateOption = None,
+    max_rating: ScaleOption = 5,
+    format: FormatOption = Format.table,
+) -> None:
+    """Score anyone's submission, and name its faults. Task 3 needs --mapping and --features."""
+    from propsuggest.store.challenge import api
+    from propsuggest.store.challenge.dataset import Dataset
+    from propsuggest.store.exports.report import Report, Table
+
+    data = Dataset(mapping, features, predicates=tuple(predicate or ()), max_rating=max_rating)
+    with progress_bar() as progress:
+        result = api.score(task, submission, _for_task(task, data, train, gold), progress)
+    problems = result.marks.problems
+    for problem in problems:
+        say(str(problem))
+    if result.marks.ignored:
+        say(f"Left out {result.marks.ignored:,} rows that the gold does not ask for.")
+    if task == 3 and not train:
+        say("Add --train to check for items that a user has already rated.")
+    if strict and problems:
+        raise InputError(f"{submission} has the faults above. Correct them, or leave out --strict.")
+    if format is Format.json:
+        faults = {"problems": [asdict(problem) for problem in problems]} if problems else {}
+        print(json.dumps(result.figures | faults))
+        return
+    title = f"Task {task}, on {result.cases:,} {'ratings' if task == 1 else 'users'}"
+    table = Table("score", title, list(result.figures), [list(result.figures.values())], digits=5)
+    print_report(Report("", [], [table]), format)
+
+
+@app.command()
+def run(
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="Holds files named mapping, features, train-ratings and train-binary."
+        ),
+    ] = None,
+    train: Annotated[
+        str | None, _file("Binary feedback for Tasks 2 and 3; with only --task 1, ratings.")
+    ] = None,
+    gold: Annotated[str | None, _file("The gold for --train. Without it, a seeded split is used.")] = None,
+    ratings: Annotated[str | None, _file("Graded ratings for Task 1.")] = None,
+    ratings_gold: Annotated[str | None, _file("The gold for --ratings. Without it, a seeded split.")] = None,
+    mapping: MappingOption = None,
+    features: FeaturesOption = None,
+    task: Annotated[
+        list[int] | None,
+        typer.Option(metavar="1|2|3", help="By default, all that have data. Repeat it for more."),
+    ] = None,
+    approach: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="By default, all. NAME+DIVERSIFIER swaps that. Repeat it for more."
+        ),
+    ] = None,
+    predicate: PredicateOption = None,
+    max_rating: ScaleOption = 5,
+    seed: SeedOption = 0,
+    store: Annotated[Path | None, _file("The store that keeps the runs. By default, the sample's.")] = None,
+    format: FormatOption = Format.table,
+    output: Annotated[Path | None, _file("Also write the report: .html, .csv, .json, .md or .tex.")] = None,
+) -> None:
+    """Run the approaches to the paper's Table 2, and keep a run for each task. With no files, on a sample."""
+    from propsuggest.store.api import open_store
+    from propsuggest.store.challenge import api
+    from propsuggest.store.challenge.dataset import Dataset
+    from propsuggest.store.challenge.tables import challenge_report, render_challenge
+    from propsuggest.store.experiments import keep_run
+    from propsuggest.store.exports.files import replacing
+    from propsuggest.store.exports.formats import format_of
+
+    found = Dataset.in_folder(data) if data else Dataset()
+    if not any((data, train, gold, ratings, ratings_gold, mapping, features)):
+        say("No files given: using the bundled sample of well-known books and synthetic readers.")
+        found = Dataset.sample()
+    given: dict[str, Any] = {
+        "mapping": mapping,
+        "features": features,
+        "ratings": ratings,
+        "ratings_gold": ratings_gold,
+    }
+    found = replace(found, **{role: source for role, source in given.items() if source})
+    found = replace(found, predicates=tuple(predicate or ()), max_rating=max_rating)
+    found = _for_task(1 if set(task or ()) == {1} and not ratings else 2, found, train, gold)
+    if output is not None:
+        format_of(output)
+        _check_output(output, *asdict(found).values())
+    runs = []
+    with progress_bar() as progress:
+        keeper = open_store(store, progress).path
+        for finished in api.run(found, task or (), approach or (), seed, progress):
+            keep_run(finished, keeper)
+            runs.append(finished)
+    if kept := [str(finished.id) for finished in runs if finished.id is not None]:
+        say(f"Kept as run {', '.join(kept)}; `propsuggest runs show {kept[-1]}` has intervals and tests.")
+    if format is Format.table:
+        print_report(challenge_report(runs))
+    else:
+        sys.stdout.write(render_challenge(runs, format))
+    if output is not None:
+        with replacing(output) as file:
+            file.write(render_challenge(runs, format_of(output)))
+
+
+@app.command()
+def approaches(format: FormatOption = Format.table) -> None:
+    """List the approaches and the diversifiers."""
+    from propsuggest.store.challenge.tables import approaches_report
+
+    print_report(approaches_report(), format)
