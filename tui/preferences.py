@@ -1,0 +1,47 @@
+"""What the app remembers between launches."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from propsuggest.core.errors import PropsuggestError
+from propsuggest.store.exports.files import replacing
+from propsuggest.store.home import home_folder
+
+
+class Draft(msgspec.Struct, frozen=True):
+    """The item on the Explore screen."""
+
+    terms: tuple[int, ...] = ()
+    """In the order in which they were entered."""
+    title: str = "Your item"
+    example: bool = False
+    """The app chose it, and nobody has changed it."""
+
+
+class Preferences(msgspec.Struct):
+    theme: str = ""
+    rankers: list[str] = []
+    hide_identifiers: bool = False
+    judge: str = ""
+    drafts: dict[str, Draft] = {}
+    """By the store's path."""
+
+    @staticmethod
+    def load() -> "Preferences":
+        try:
+            return msgspec.json.decode(_path().read_bytes(), type=Preferences)
+        except (OSError, ValueError):
+            return Preferences()
+
+    def save(self) -> None:
+        """Where nothing can be written, the app works and forgets."""
+        with suppress(OSError, PropsuggestError):
+            _path().parent.mkdir(parents=True, exist_ok=True)
+            with replacing(_path()) as file:
+                file.write(msgspec.json.encode(self).decode())
+
+
+def _path() -> Path:
+    return home_folder() / "preferences.json"

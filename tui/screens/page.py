@@ -1,0 +1,93 @@
+"""What the app's screens have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from propsuggest.core.rankers.choice import Choice
+from propsuggest.store.api import Store
+from propsuggest.tui.guard import Guarded
+from propsuggest.tui.session import Session
+from propsuggest.tui.widgets.columns import Columns
+from propsuggest.tui.widgets.navigation import Navigation
+
+if TYPE_CHECKING:
+    from propsuggest.tui.app import Propsuggest
+
+_NEEDS_ITEMS = (
+    "This screen needs items, and this store has rules only.\n\n"
+    "On the Data screen, open a store that was built from a dump, a statement table or property sets."
+)
+
+
+class Page(Guarded, Screen[None]):
+    """Write `body`. Bindings with a tooltip appear in the help and in the command palette."""
+
+    ABOUT: ClassVar[str] = ""
+    """What the screen is for, in an editor's words."""
+    NEEDS_ITEMS: ClassVar[bool] = False
+
+    app: Propsuggest
+
+    @property
+    def session(self) -> Session:
+        return self.app.session
+
+    @property
+    def store(self) -> Store:
+        return self.app.session.store
+
+    @property
+    def available(self) -> bool:
+        return self.session.has_items or not self.NEEDS_ITEMS
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.available
+
+    def busy(self, name: str) -> bool:
+        """Whether the task of this name is running."""
+        return any(w.node is self and w.group == name and not w.is_finished for w in self.workers)
+
+    def compose(self) -> ComposeResult:
+        yield Navigation()
+        yield from self.body() if self.available else [Static(_NEEDS_ITEMS, classes="absent")]
+        yield Footer(compact=self.app.size.width < 110)
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def topics(self) -> list[tuple[str, str]]:
+        """The name and the meaning of each thing in focus, such as a ranker or a measure."""
+        return []
+
+    def ranker_topics(self, columns: Columns, choices: Sequence[Choice]) -> list[tuple[str, str]]:
+        current = columns.column and columns.column.title
+        return [(choice.name, choice.entry.description) for choice in choices if choice.name == current]
+
+    def commands(self) -> list[tuple[DOMNode, Binding]]:
+        """What can be done here and now, the screen's own commands first."""
+        found: dict[str, tuple[DOMNode, Binding]] = {}
+        for node in filter(None, (self, self.focused, self.app)):
+            for binding in Binding.make_bindings(type(node).__dict__.get("BINDINGS", ())):
+                if binding.tooltip and node.check_action(binding.action.partition("(")[0], ()):
+                    found.setdefault(binding.action, (node, binding))
+        return list(found.values())
+
+    async def ask_for_rankers(self, chosen: list[Choice]) -> list[Choice] | None:
+        from propsuggest.tui.dialogs.rankers import RankerDialog
+
+        return await self.app.push_screen_wait(RankerDialog(self.session, chosen))
+
+    async def change_rankers(self) -> bool:
+        """Let the user choose the rankers that Explore, Replay and Judge show."""
+        if chosen := await self.ask_for_rankers(self.session.choices):
+            self.session.choose(chosen)
+            self.app.lineup.keep_only(chosen)
+        return bool(chosen)
