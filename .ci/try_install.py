@@ -1,4 +1,4 @@
-"""Use an installed propsuggest as a new user would. Run it outside the checkout, with that checkout's path."""
+"""Use an installed propsuggest as a new user would. Run it outside the checkout, given that path."""
 
 import json
 import subprocess

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache, reduce
 from itertools import chain
 from typing import TYPE_CHECKING, Self
 
@@ -15,6 +15,8 @@ from propsuggest.core.terms import MAX_PROPERTY, Item, Term
 
 if TYPE_CHECKING:
     from scipy.sparse import csc_array, csr_array
+
+_CACHED_BITS = 2**31
 
 
 def positions(ascending: Ints, wanted: Ints) -> Ints:
@@ -120,18 +122,26 @@ class ItemTable:
         return self.postings.indices[self.postings.indptr[column] : self.postings.indptr[column + 1]]
 
     def rows_with_all(self, terms: Iterable[Term]) -> Ints:
-        lists = sorted(map(self.rows_with, terms), key=len)
-        rows = lists[0] if lists else np.arange(len(self))
-        for others in lists[1:]:
-            if not len(rows):
-                break
-            if len(rows) * 16 < len(others):
-                rows = rows[others.take(others.searchsorted(rows), mode="clip") == rows]
-            else:
-                marked = np.zeros(len(self), bool)
-                marked[others] = True
-                rows = rows[marked[rows]]
-        return rows
+        bitmaps = [self._bitmap(term) for term in terms]
+        if not bitmaps:
+            return np.arange(len(self))
+        words = reduce(np.bitwise_and, bitmaps)
+        (filled,) = words.nonzero()
+        (bits,) = np.unpackbits(words[filled].view(np.uint8)).view(bool).nonzero()
+        return filled[bits >> 6] << 6 | bits & 63
+
+    @cached_property
+    def _bitmap(self) -> Callable[[Term], Ints]:
+        """A term's rows as one bit each, which intersect far faster than lists do."""
+        size = (len(self) // 64 + 1) * 64
+
+        @lru_cache(_CACHED_BITS // size)
+        def bitmap(term: Term) -> Ints:
+            marked = np.zeros(size, bool)
+            marked[self.rows_with(term)] = True
+            return np.packbits(marked).view(np.uint64)
+
+        return bitmap
 
     def tally(self, rows: Ints) -> Ints:
         """How many of these rows' items have each of the plain `terms`."""

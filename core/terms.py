@@ -6,6 +6,7 @@ property's, so it fits an int64 and sorts after every plain property.
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 PROPERTY_BITS = 29
 MAX_PROPERTY = (1 << PROPERTY_BITS) - 1
@@ -44,6 +45,12 @@ def properties_of(item: Item) -> list[int]:
     return [term for term in item if term <= MAX_PROPERTY]
 
 
+def without_implied(item: Item) -> Item:
+    """The fewest terms that say the same: a property goes if one of its values is there."""
+    implied = {term & MAX_PROPERTY for term in item if term > MAX_PROPERTY}
+    return tuple(term for term in item if term not in implied)
+
+
 def format_term(term: Term) -> str:
     value = value_of(term)
     return f"P{property_of(term)}=Q{value}" if value else f"P{term}"
@@ -58,6 +65,7 @@ def parse_id(text: str, letter: str) -> int | None:
     return number if letter == "Q" or number <= MAX_PROPERTY else None
 
 
+@lru_cache(65_536)
 def parse_term(text: str) -> Term | None:
     """The term that ids spell (`P569`, `P31=Q5`, SchemaTree's `t#Q5`), or None if they do not."""
     if text[:2].lower() == "t#":

@@ -21,7 +21,7 @@ class Recoin(Ranker):
     """score(b) = the share of the item's peers that have b.
 
     Peers are the items of its classes, pooled. A human's are the sampled humans of the same occupations,
-    where there are any. With no known class, every item is a peer.
+    where there are any. With no known class, an occupation marks a human; failing that, every item is a peer.
     """
 
     def fit(self, corpus: Corpus, seed: int, progress: Progress) -> None:
@@ -31,10 +31,10 @@ class Recoin(Ranker):
     def groups(self, item: Item) -> list[Peers]:
         classes = self.corpus.classes(item)
         groups = {term: group for term in classes if (group := self._group(term))}
-        if HUMAN in groups:
+        if HUMAN in groups or not groups:
             occupations = (t for t in item if t > MAX_PROPERTY and property_of(t) == OCCUPATION)
             if colleagues := {term: group for term in occupations if (group := self._group(term))}:
-                del groups[HUMAN]
+                groups.pop(HUMAN, None)
                 groups |= colleagues
         return list(groups.values()) or [self._everyone]
 

@@ -10,7 +10,7 @@ from propsuggest.core.progress import Progress, Update
 from propsuggest.core.rankers.base import Explanation, Ranker
 from propsuggest.core.rankers.peers import PeerCounter, Peers, everyone, explain_peers, peers_by_rules
 from propsuggest.core.ranking import Scores
-from propsuggest.core.terms import MAX_PROPERTY, Item, Term, property_of
+from propsuggest.core.terms import MAX_PROPERTY, Item, Term, property_of, without_implied
 
 _CACHED_CELLS = 16_000_000
 
@@ -60,8 +60,7 @@ class SchemaTree(Ranker):
         return int(sets.counts[sets.rows_with(term)].sum())
 
     def _count_peers(self, terms: tuple[Term, ...]) -> Peers:
-        implied = {property_of(term) for term in terms if term > MAX_PROPERTY}
-        needed = [term for term in terms if term not in implied]
+        needed = without_implied(terms)
         if not needed:
             return everyone(self.corpus)
         # One term matches the most sets, and its rules hold the answer already.

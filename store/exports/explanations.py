@@ -1,6 +1,7 @@
 """Explanations in words, the same in the app and the commands."""
 
 from propsuggest.core.rankers.base import Explanation, Reason
+from propsuggest.core.terms import without_implied
 from propsuggest.store.names import Names
 
 _NAMED_TERMS = 4
@@ -12,9 +13,10 @@ def explanation_lines(explanation: Explanation, names: Names) -> list[str]:
 
 
 def _line(reason: Reason, names: Names) -> str:
-    terms = ", ".join(names.describe(term) for term in reason.terms[-_NAMED_TERMS:])
-    if len(reason.terms) > _NAMED_TERMS:
-        terms += f" and {len(reason.terms) - _NAMED_TERMS} more"
+    stated = without_implied(reason.terms)
+    terms = ", ".join(names.describe(term) for term in stated[-_NAMED_TERMS:])
+    if len(stated) > _NAMED_TERMS:
+        terms += f" and {len(stated) - _NAMED_TERMS} more"
     if reason.count is None or not reason.support:
         return f"{terms} {'raises' if reason.weight > 0 else 'lowers'} the score by {abs(reason.weight):.3f}"
     group = f"items with {terms}" if terms else "items"

@@ -62,7 +62,8 @@ def test_ranking(store, ranker, expected):
 
 
 def test_schematree_backs_off_to_two_halves(store):
-    # No item has P21 and P625. P21 alone: P31 1, P569 2/3, P18 1/3, P570 1/3. P625 alone: P17 1, P31 1/2, P18 1/2.
+    # No item has P21 and P625. P21 alone: P31 1, P569 2/3, P18 1/3, P570 1/3.
+    # P625 alone: P17 1, P31 1/2, P18 1/2.
     found = store.suggest(["P21", "P625"], "SchemaTree")["SchemaTree"]
     expected = {"P31": 3 / 4, "P17": 1 / 2, "P18": 5 / 12, "P569": 1 / 3, "P570": 1 / 6}
     assert [(s.property, s.score) for s in found] == [(p, pytest.approx(v)) for p, v in expected.items()]

@@ -16,7 +16,7 @@ def spelled(terms):
 
 
 def generate(seed, size, properties=24):
-    """Items of a few kinds, with twins, several classes, no class, rare classes and occupations among them."""
+    """Items of a few kinds, with twins, several classes, no class, rare classes and occupations."""
     dice = random.Random(seed)
     pool = list(range(1000, 1000 + properties))
     kinds = [(f"P31=Q{number}", dice.sample(pool, properties // 3)) for number in (5, 11, 12, 13)]

@@ -69,7 +69,7 @@ def by_schematree(corpus, item):
 def by_recoin(corpus, item):
     groups = {term: having(corpus, term) for term in classes(item)}
     colleagues = [having(corpus, "P31=Q5", term) for term in classes(item, ["P106"])]
-    if groups.get("P31=Q5") and any(colleagues):
+    if (groups.get("P31=Q5") or not any(groups.values())) and any(colleagues):
         groups["P31=Q5"] = [peer for group in colleagues for peer in group]
     pooled = [peer for group in groups.values() for peer in group] or corpus
     return {prop: (0, share) for prop, share in shares(pooled).items()}

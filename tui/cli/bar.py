@@ -39,7 +39,7 @@ class Bar:
             self._task = self._bar.add_task(stage, total=update.total, status="")
             self._first, self._started = update, now
             self._bar.start()
-        status = _status(update, (update.done - self._first.done) / max(now - self._started, 1e-9))
+        status = status_text(update, (update.done - self._first.done) / max(now - self._started, 1e-9))
         self._bar.update(self._task, completed=update.done, total=update.total, status=status)
         if not self._console.is_terminal and now - self._logged >= _LOG_SECONDS:
             self._logged = now
@@ -50,7 +50,7 @@ class Bar:
             self._bar.stop()
 
 
-def _status(update: Update, rate: float) -> str:
+def status_text(update: Update, rate: float) -> str:
     def amount(number: float) -> str:
         return decimal(int(number)) if update.unit == "bytes" else f"{number:,.0f} {update.unit}"
 

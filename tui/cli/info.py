@@ -6,6 +6,8 @@ from dataclasses import replace
 from propsuggest.tui.cli.options import PlainFormat, PlainFormatOption, StoreOption
 from propsuggest.tui.cli.output import opened, print_report
 
+_SHOWN = 15
+
 
 def info(store: StoreOption = None, format: PlainFormatOption = PlainFormat.table) -> None:
     """Show what a store holds, what its build skipped, and which values classify its items."""
@@ -20,4 +22,8 @@ def info(store: StoreOption = None, format: PlainFormatOption = PlainFormat.tabl
         print(json.dumps(msgspec.to_builtins(source.summary) | {"discovered": listed}))
     else:
         report = summary_report(source.summary)
-        print_report(replace(report, tables=[*report.tables, *([discovered] if discovered.rows else [])]))
+        more = len(discovered.rows) - _SHOWN
+        best = replace(
+            discovered, rows=discovered.rows[:_SHOWN], note=f"And {more} more, in --format json." * (more > 0)
+        )
+        print_report(replace(report, tables=[*report.tables, *([best] if best.rows else [])]))

@@ -119,7 +119,7 @@ def _record(ranker: str, suggestion: Suggestion, why: Reasons) -> dict[str, Any]
 
 
 def _print_table(store: Store, item: Item, lists: dict[str, list[Suggestion]], why: Reasons) -> None:
-    from propsuggest.core.terms import property_of
+    from propsuggest.core.terms import without_implied
     from propsuggest.store.exports.report import Cell, Report, Table
 
     tables = []
@@ -134,6 +134,5 @@ def _print_table(store: Store, item: Item, lists: dict[str, list[Suggestion]], w
         columns = ["property", "label", "score", *(["rules"] if tiered else []), *(["why"] if why else [])]
         note = "" if rows else "No candidates: no stored item has these terms and another property besides."
         tables.append(Table(name, name, columns, rows, note, digits=4))
-    implied = {property_of(term) for term in item if term != property_of(term)}
-    title = ", ".join(store.names.describe(term) for term in item if term not in implied) or "An empty item"
+    title = ", ".join(map(store.names.describe, without_implied(item))) or "An empty item"
     print_report(Report(title, [], tables))
