@@ -40,7 +40,8 @@ def _table(table: Table) -> str:
         return text.replace("[", "<small>[").replace("]", "]</small>") if isinstance(cell, Estimate) else text
 
     numbers = table.numeric()
-    rows = [row("th", [*map(escape, table.columns)]), *(row("td", [*map(content, r)]) for r in table.rows)]
+    headings = [escape(column).replace("_", "_<wbr>") for column in table.columns]
+    rows = [row("th", headings), *(row("td", [*map(content, r)]) for r in table.rows)]
     body = "\n".join(rows)
     note = f'<p class="note">{escape(table.note)}</p>' if table.note else ""
     return f'<h2>{escape(table.title)}</h2><div class="scroll"><table>{body}</table></div>{note}'

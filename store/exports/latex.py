@@ -1,4 +1,4 @@
-"""A report's tables as LaTeX, to be input into a paper that loads booktabs."""
+"""A report's tables as LaTeX, to be input into a paper that loads booktabs and adjustbox."""
 
 from collections.abc import Iterable
 
@@ -12,14 +12,15 @@ _ESCAPES = str.maketrans(
 
 
 def to_latex(report: Report) -> str:
-    lines = [f"% {_escape(text)}" for text in (report.title, *report.notes, "Needs the booktabs package.")]
+    lines = [f"% {_escape(text)}" for text in (report.title, *report.notes, "Needs booktabs and adjustbox.")]
     for table in report.tables:
         alignment = "".join("r" if numeric else "l" for numeric in table.numeric())
         lines += [
             "",
             r"\begin{table*}",
-            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
+            r"\centering",
             rf"\caption{{{_escape(f'{table.title}. {table.note}')}}}",
+            r"\begin{adjustbox}{max width=\textwidth}",
             rf"\begin{{tabular}}{{{alignment}}}",
             r"\toprule",
             _row(table.columns),
@@ -27,6 +28,7 @@ def to_latex(report: Report) -> str:
             *map(_row, table.texts()),
             r"\bottomrule",
             r"\end{tabular}",
+            r"\end{adjustbox}",
             r"\end{table*}",
         ]
     return "\n".join(lines) + "\n"

@@ -10,8 +10,8 @@ from propsuggest.store.exports import evaluation_tables as evaluation
 from propsuggest.store.exports.report import Report, Table
 from propsuggest.store.exports.run_tables import cases_table, figures_table, measures_table, pairs_table
 
-BRIEF = ("measures", "significance")
-FULL = (*BRIEF, "classes", "sizes", "properties", "cost")
+BRIEF = ("measures", "significance", "cost")
+FULL = (*BRIEF, "classes", "sizes", "properties")
 
 
 def _builders(run: Run) -> dict[str, Callable[[Run, str], Table]]:

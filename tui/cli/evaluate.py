@@ -28,9 +28,11 @@ def evaluate(
     ] = "reconstruction",
     items: Annotated[
         int | None,
-        typer.Option(help="Test items. By default 10,000, or a fifth of those with four properties."),
+        typer.Option(
+            metavar="N", help="Test items. By default 10,000, or a fifth of those with four properties."
+        ),
     ] = None,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same figures.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same figures.")] = 0,
     split: Annotated[str, typer.Option(metavar="NAME", help="test, or validation for tuning.")] = "test",
     show_classes: Annotated[
         bool, typer.Option("--show-classes", help="Never hide the classifying properties.")

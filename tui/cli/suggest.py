@@ -34,13 +34,11 @@ Reasons = dict[tuple[str, str], list[str]]
 def suggest(
     terms: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[TERM]...", help="What the item has: P569, P31=Q5, 'instance of=human', or URLs."
-        ),
+        typer.Argument(metavar="TERM", help="What the item has: P569, P31=Q5, 'instance of=human', or URLs."),
     ] = None,
     store: StoreOption = None,
     ranker: RankerOption = None,
-    top: Annotated[int, typer.Option(min=1, help="How many properties to suggest.")] = 7,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many properties to suggest.")] = 7,
     item: Annotated[
         str | None, typer.Option(metavar="ID", help="Start from a stored item, by id or label.")
     ] = None,
