@@ -35,7 +35,7 @@ def commands_in(code, prompt=""):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p)], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
-    """`sh` and `python` blocks run in order. `console` blocks need data or a network, so only their options are checked."""
+    """`sh` and `python` blocks run in order. Of `console` blocks, only the options are checked."""
     monkeypatch.chdir(tmp_path)
     namespace = {}
     for language, title, code in blocks(page):
@@ -82,7 +82,8 @@ def test_the_example_ranker_is_found_by_entry_point(labelled, tmp_path):
     (info / "entry_points.txt").write_text("[propsuggest.rankers]\nstrongest = strongest:Strongest\n")
     script = f"""if True:
         from propsuggest.store import open_store
-        print(open_store({str(labelled.path)!r}).suggest("P1000", "strongest", params={{"smoothing": "0"}})["strongest"])"""
+        store = open_store({str(labelled.path)!r})
+        print(store.suggest("P1000", "strongest", params={{"smoothing": "0"}})["strongest"])"""
     printed = subprocess.check_output(
         [sys.executable, "-X", "utf8", "-c", script],
         env=os.environ | {"PYTHONPATH": str(tmp_path)},
