@@ -11,12 +11,12 @@ from propsuggest.core.terms import Item, Term, make_item
 
 
 class Cause(StrEnum):
-    EMPTY = "the item is empty, so each offers the commonest properties"
+    EMPTY = "an empty item gets the commonest properties"
     NO_CLASSES_IN_STORE = "this store has no classes to set them apart"
     NO_CLASS = "the item has no known class to set them apart"
-    ONE_ANTECEDENT = "with one term to go on, counts and shares give one order"
-    SAME_RULES = "as many rules fire for each suggestion, so context adds nothing"
-    SAME_EVIDENCE = "they weigh the terms differently, but all terms point the same way"
+    ONE_ANTECEDENT = "with one term, counts and shares order alike"
+    SAME_RULES = "equally many rules fire for each suggestion"
+    SAME_EVIDENCE = "their scores differ, but not enough to reorder"
 
 
 class Agreement(NamedTuple):
@@ -64,12 +64,14 @@ def value_matters(rankers: Sequence[Fitted], item: Item, prop: int, valued: Sequ
 def _cause(group: list[Fitted], item: Item, lists: list[Sequence[Candidate]], has_classes: bool) -> Cause:
     if not item:
         return Cause.EMPTY
+    if len(item) == 1:
+        return Cause.ONE_ANTECEDENT
     corpus = group[0].corpus
     by_rules = [fitted.ranker for fitted in group if isinstance(fitted.ranker, RuleRanker)]
     known_class = any(corpus.rules(term) for term in corpus.classes(item))
     if len({ranker.classified for ranker in by_rules}) > 1 and not known_class:
         return Cause.NO_CLASS if has_classes else Cause.NO_CLASSES_IN_STORE
-    if len(item) == 1 or (len(item) == 2 and known_class and all(ranker.classified for ranker in by_rules)):
+    if len(item) == 2 and known_class and by_rules and all(ranker.classified for ranker in by_rules):
         return Cause.ONE_ANTECEDENT
     fired = {candidate.rules for candidates in lists for candidate in candidates} - {None}
     only_context_differs = len({(ranker.confidence, ranker.classified) for ranker in by_rules}) == 1

@@ -28,7 +28,7 @@ def rules_table(store: Store, antecedent: Term, containing: str = "") -> Table:
             rows.append([label, f"P{prop}", count, confidence, *lift])
             if len(rows) == MOST_ROWS:
                 break
-    columns = ["property", "id", "items with both", "confidence", *(["lift"] if store.summary.items else [])]
+    columns = ["property", "id", "count", "confidence", *(["lift"] if store.summary.items else [])]
     shown = "" if len(rows) == len(rules.counts) else f"{len(rows):,} shown of "
     return Table(
         "rules", f"{rules.support:,} items have {name}", columns, rows, f"{shown}{len(rules.counts):,} rules"

@@ -17,6 +17,8 @@ from propsuggest.store.items import StoredItem
 
 _TRIED = 10
 _OTHER_TERMS = 2
+_FAMILIAR = 0.004
+"""A class with this share of the items is one that an audience is likely to know."""
 _COMMON_TERMS = 300
 _COMMON_CONSEQUENTS = 15
 
@@ -77,7 +79,10 @@ def find_example(store: Store, rankers: Mapping[str, Fitted], generator: random.
         )
         named = example.source is not None and example.source.label != example.source.id
         full = all(len(candidates) == SHOWN for candidates in lists)
-        return 4 * (gap > 0) + gap + full + (len(example.terms) + named) / 4 - hard / len(shown)
+        rules = store.corpus.rules(example.terms[0])
+        familiar = rules is not None and rules.support >= _FAMILIAR * store.corpus.size
+        rich = example.source is not None and len(properties_of(example.source.terms)) > SHOWN
+        return 4 * (gap > 0) + gap + full + familiar + (rich + named) / 2 - hard / len(shown)
 
     return max((draw(store, generator) for _ in range(_TRIED)), key=merit)
 

@@ -42,10 +42,10 @@ class Dialog(Guarded, ModalScreen[Answer | None]):
             margin-left: 2;
         }
         &.-short #dialog {
-            padding-top: 0;
+            padding: 0 2;
         }
         &.-short #buttons {
-            margin-bottom: 0;
+            margin: 1 0 0 0;
         }
     }
     """

@@ -13,7 +13,8 @@ from propsuggest.tui.text import lines, plain
 
 class Help(Dialog[None]):
     DEFAULT_CSS = """
-    Help VerticalScroll { height: auto; max-height: 76vh; }
+    Help #dialog#dialog { height: 42; width: 80; }
+    Help VerticalScroll { height: 1fr; }
     Help Static { margin: 0 1 1 0; }
     Help #keys { margin-bottom: 0; }
     """
@@ -21,7 +22,11 @@ class Help(Dialog[None]):
 
     def __init__(self, page: Page) -> None:
         super().__init__("Help", close="Close", keys="↑↓ scroll")
-        self._topics = [*(page.topics() if page.available else ()), (type(page).__name__, page.ABOUT)]
+        self._topics = [
+            *(page.topics() if page.available else ()),
+            *page.passages(),
+            (type(page).__name__, page.ABOUT),
+        ]
         self._keys = [
             (page.app.get_key_display(binding).replace("^", "ctrl+"), binding.tooltip)
             for _, binding in page.commands()

@@ -60,7 +60,11 @@ class ValueDialog(Dialog[Term]):
         offers = term_offers(
             self._store, self._store.names.complete(f"P{self._prop}={text}"), text, whole=False
         )
-        return offers if text.strip() else [Offer(self._prop, "No value", "just the property", ""), *offers]
+        return (
+            offers
+            if text.strip()
+            else [Offer(self._prop, "Skip the value", "add just the property", ""), *offers]
+        )
 
     def on_line_chosen(self, event: Line.Chosen) -> None:
         if event.offer and (event.moved or not parse_id(event.text, "Q")):

@@ -16,14 +16,14 @@ from propsuggest.tui.guard import task
 from propsuggest.tui.screens.page import Page
 from propsuggest.tui.text import MUTED, lines, plain, spread
 from propsuggest.tui.widgets.completer import Line
+from propsuggest.tui.widgets.histogram import Histogram
 from propsuggest.tui.widgets.job_bar import JobBar
-from propsuggest.tui.widgets.plots import Histogram
 from propsuggest.tui.widgets.report_table import ReportTable
 from propsuggest.tui.widgets.rule_browser import RuleBrowser
 
 _FACTS_WIDTH = 39
 _MEANINGS = {
-    "items with both": "The rule's count. The Snoopy rankers (SN) add these up.",
+    "count": "How many items have both sides of the rule. The Snoopy rankers (SN) add these up.",
     "confidence": "The share of the antecedent's items that have the property. AN and WD add these up.",
     "lift": "How many times more common the property is among these items than among all.",
 }

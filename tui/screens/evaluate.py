@@ -43,7 +43,7 @@ class Evaluate(Page):
     AUTO_FOCUS = "#start"
     BINDINGS = [
         Binding("g,ctrl+s", "start", "Start", tooltip="Start the evaluation that the form describes"),
-        Binding("x", "cancel", "Cancel", tooltip="Stop the running evaluation"),
+        Binding("x", "cancel", "Stop", tooltip="Stop the running evaluation"),
         Binding("r,ctrl+r", "rankers", "Rankers", show=False, tooltip="Choose the rankers to evaluate"),
         Binding("t,right_square_bracket", "turn(1)", "Tab", tooltip="Go to the next tab of results"),
         Binding(

@@ -9,6 +9,8 @@ from typing import TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.containers import Container
+from textual.content import Content
 
 from propsuggest.core.errors import PropsuggestError, UsageError
 from propsuggest.core.judging import Judgement, pool
@@ -27,6 +29,8 @@ from propsuggest.tui.screens.page import Page
 from propsuggest.tui.text import counted, plain
 from propsuggest.tui.widgets.ballot import Ballot
 from propsuggest.tui.widgets.chips import Chip, Chips
+from propsuggest.tui.widgets.passage import Passage
+from propsuggest.tui.widgets.property_facts import property_facts
 
 Result = TypeVar("Result")
 _TRIED = 8
@@ -62,6 +66,7 @@ class Judge(Page):
         self.item, self._item_id, self._draft = "", "", Draft()
         self.sources: dict[int, tuple[str, ...]] = {}
         self._kept, self._ballot = Judgements(self.store.path), Ballot(self.store)
+        self._shuffle = random.random()
         self._last: int | None = None
         # One thread keeps marks in the order of the keys, and finishes them even if the app is closed.
         self._clerk = ThreadPoolExecutor(1)
@@ -72,7 +77,14 @@ class Judge(Page):
 
     def body(self) -> ComposeResult:
         yield Chips(empty="Pooling suggestions…").add_class("pane")
-        yield self._ballot
+        with Container(id="desk"):
+            yield self._ballot
+            yield Passage(classes="pane")
+
+    def on_option_list_option_highlighted(self) -> None:
+        if prop := self._ballot.current:
+            facts = [(Content(), fact) for fact in property_facts(self.store, prop)]
+            self.query_one(Passage).show(f"P{prop} {self.store.names.describe(prop)}", facts)
 
     def on_mount(self) -> None:
         self.action_next()
@@ -93,7 +105,7 @@ class Judge(Page):
         name = item_id or " ".join(map(format_term, item))
         identifiers = not self.session.preferences.hide_identifiers
         lists = (await asyncio.to_thread(side_by_side, self.store, ready, item, identifiers)).lists
-        sources = pool(lists, f"{judge} {name}")
+        sources = pool(lists, f"{self._shuffle} {name}")
         earlier = {j.property: j for j in await self._in_turn(partial(self._kept.of_item, judge, name))}
         marked = {prop: earlier[f"P{prop}"] for prop in sources if f"P{prop}" in earlier}
         if new := {j.property: sources[p] for p, j in marked.items() if set(sources[p]) - set(j.rankers)}:

@@ -17,10 +17,12 @@ from propsuggest.tui.guard import Guarded
 from propsuggest.tui.session import Session
 from propsuggest.tui.widgets.columns import Columns
 from propsuggest.tui.widgets.navigation import Navigation
+from propsuggest.tui.widgets.passage import Passage
 
 if TYPE_CHECKING:
     from propsuggest.tui.app import Propsuggest
 
+_APP_KEYS_WIDTH = len(" ^q Quit  ? Help | ^p More ")
 _NEEDS_ITEMS = (
     "This screen needs items, and this store has rules only.\n\n"
     "On the Data screen, open a store that was built from a dump, a statement table or property sets."
@@ -58,7 +60,17 @@ class Page(Guarded, Screen[None]):
     def compose(self) -> ComposeResult:
         yield Navigation()
         yield from self.body() if self.available else [Static(_NEEDS_ITEMS, classes="absent")]
-        yield Footer(compact=self.app.size.width < 110)
+        yield Footer(compact=self._crowded)
+
+    @property
+    def _crowded(self) -> bool:
+        keys = {b.action: b for b in reversed([*Binding.make_bindings(self.BINDINGS)]) if b.show}.values()
+        own = sum(len(f" {self.app.get_key_display(b)} {b.description} ") for b in keys)
+        return own + _APP_KEYS_WIDTH > self.app.size.width
+
+    def on_resize(self) -> None:
+        for footer in self.query(Footer):
+            footer.compact = self._crowded
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
@@ -66,6 +78,10 @@ class Page(Guarded, Screen[None]):
     def topics(self) -> list[tuple[str, str]]:
         """The name and the meaning of each thing in focus, such as a ranker or a measure."""
         return []
+
+    def passages(self) -> list[tuple[str, str]]:
+        """The whole text of the panes in which it does not fit."""
+        return [(pane.title, pane.text) for pane in self.query(Passage) if pane.cut]
 
     def ranker_topics(self, columns: Columns, choices: Sequence[Choice]) -> list[tuple[str, str]]:
         current = columns.column and columns.column.title

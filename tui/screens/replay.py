@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Container, VerticalScroll
 
 from propsuggest.core.evaluation.cases import Case
 from propsuggest.core.evaluation.loop import Settings
@@ -67,7 +67,7 @@ class Replay(Page):
     def body(self) -> ComposeResult:
         yield Chips(id="shown", empty="Holding test items out…").add_class("pane")
         yield Columns()
-        with Horizontal(id="standings"):
+        with Container(id="standings"):
             yield VerticalScroll(Race(), id="race", classes="pane", can_focus=False)
             yield VerticalScroll(Chips(id="hidden"), id="missing", classes="pane", can_focus=False)
 
@@ -104,9 +104,7 @@ class Replay(Page):
         self._lineup.listeners[:] = [self._race]
         self.case, self.lanes, self.step, self._pair = case, {}, 1, pair
         shown, describe = self.query_one("#shown", Chips), self.store.names.describe
-        shown.border_title = plain(
-            f"{drafts.item_title(self.store.items.get(case.id))}: what the rankers see"
-        )
+        shown.border_title = plain(f"{drafts.item_title(self.store.items.get(case.id))}: the start")
         shown.show([Chip(term, describe(term)) for term in drafts.of_terms(case.shown, "").terms])
         self._load()
 

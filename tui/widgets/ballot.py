@@ -70,5 +70,5 @@ class Ballot(OptionList):
 
     def _line(self, prop: int) -> Content:
         entity = self._store.names.entity(f"P{prop}")
-        about = f" {IDENTIFIER if entity.is_identifier else ''} {entity.id}  {entity.description}"
+        about = f" {IDENTIFIER}  {entity.id}" if entity.is_identifier else f"  {entity.id}"
         return Content.assemble(_MARKS[self.marks[prop]], " ", plain(entity.label), plain(about, MUTED))

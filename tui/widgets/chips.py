@@ -1,7 +1,8 @@
 """An item's terms as chips."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from textual.binding import Binding
@@ -14,7 +15,7 @@ from textual.widget import Widget
 from propsuggest.tui.text import MUTED, lines, plain
 
 _WIDEST = 46
-_COUNTER = len(" +1,000 more")
+_COUNTER = len(" +100 more")
 
 
 class Chip(NamedTuple):
@@ -26,7 +27,7 @@ class Chip(NamedTuple):
 class Chips(Widget):
     """They wrap up to the widget's `max-height`; a count stands for those that do not fit."""
 
-    DEFAULT_CSS = "Chips { height: auto; max-height: 2; text-wrap: nowrap; }"
+    DEFAULT_CSS = "Chips { height: auto; max-height: 2; text-wrap: nowrap; text-overflow: ellipsis; }"
     ALLOW_SELECT = False
     BINDINGS = [
         Binding("left,up", "move(-1)", show=False),
@@ -55,33 +56,35 @@ class Chips(Widget):
         text = plain(f" {chip.text}").truncate(_WIDEST, ellipsis=True) + (" × " if self.can_focus else " ")
         return text.stylize("bold reverse $primary" if self.has_focus and n == self._cursor else chip.style)
 
-    def _wrap(self, width: int) -> list[list[int]]:
-        rows: list[list[int]] = [[]]
+    def _wrap(self, width: int, order: range) -> Iterator[list[int]]:
+        row: list[int] = []
         used = 0
-        for n, chip in enumerate(self.chips):
-            length = min(_WIDEST, plain(chip.text).cell_length + 1) + (4 if self.can_focus else 2)
-            if rows[-1] and used + length > width + 1:
-                rows.append([])
-                used = 0
-            rows[-1].append(n)
+        for n in order:
+            length = min(_WIDEST, plain(self.chips[n].text).cell_length + 1) + (4 if self.can_focus else 2)
+            if row and used + length > width + 1:
+                yield row
+                row, used = [], 0
+            row.append(n)
             used += length
-        return rows
+        yield row
 
     def _height(self, width: int) -> int:
         most = int(self.styles.max_height.value) - self.gutter.height if self.styles.max_height else 1
-        return min(len(self._wrap(width)), most)
+        return len([*islice(self._wrap(width, range(len(self.chips))), most)])
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return self._height(width)
 
     def _visible(self) -> list[list[int]]:
-        """A removable list ends on the cursor, where new chips arrive. Another starts at its beginning."""
-        width, height = self.size
-        if len(rows := self._wrap(width)) <= height:
+        """From the first chip on; or, if the cursor is not among those, up to the cursor."""
+        (width, height), count = self.size, len(self.chips)
+        rows = [*islice(self._wrap(width, range(count)), height)]
+        if sum(map(len, rows)) < count:
+            rows = [*islice(self._wrap(width - _COUNTER, range(count)), height)]
+        if not self.can_focus or self._cursor <= rows[-1][-1]:
             return rows
-        rows = self._wrap(width - _COUNTER)
-        last = next(y for y, row in enumerate(rows) if max(0, self._cursor) in row) if self.can_focus else 0
-        return rows[max(0, last + 1 - height) :][:height]
+        backwards = islice(self._wrap(width - _COUNTER, range(self._cursor, -1, -1)), height)
+        return [row[::-1] for row in backwards][::-1]
 
     def render(self) -> Content:
         if not self.chips or not self.size.height:

@@ -15,7 +15,7 @@ from propsuggest.core.terms import format_term, property_of, value_of
 from propsuggest.core.text import fold
 from propsuggest.store.api import Store
 from propsuggest.store.names import LONGEST_NAME
-from propsuggest.store.sqlite.labels import Match
+from propsuggest.store.sqlite.labels import Match, words
 from propsuggest.tui.guard import Guarded
 from propsuggest.tui.text import MUTED, counted, lines, plain, spread
 
@@ -33,12 +33,13 @@ class Offer(NamedTuple):
 
 def term_offers(store: Store, matches: Sequence[Match], typed: str = "", whole: bool = True) -> list[Offer]:
     """With `whole` off, a value goes without its property's name."""
+    starts = words(fold(typed.rpartition("=")[2]))
 
     def offer(match: Match) -> Offer:
         entity, name = match.entity, store.names.describe(match.term)
 
         def fits(text: str) -> bool:
-            return all(word in fold(text) for word in fold(typed.rpartition("=")[2]).split())
+            return all(any(word.startswith(start) for word in words(fold(text))) for start in starts)
 
         alias = None if fits(entity.label) else next(filter(fits, entity.aliases), None)
         about = f"also “{alias}”" if alias else entity.description

@@ -1,13 +1,10 @@
-"""Curves over k, and the histogram of item sizes."""
+"""Plots in the app's theme, and the curves over k."""
 
 from collections.abc import Mapping, Sequence
 
 from textual_plot import HiResMode, PlotWidget
 
 from propsuggest.tui.themes import series
-
-_MOST_BARS = 80
-_COVERED = 0.995
 
 
 class Plot(PlotWidget, can_focus=False):
@@ -51,25 +48,3 @@ class Curves(Plot):
             letter, colour = series(n, self.app.current_theme)
             x, y = zip(*(points[n % 3 :: 3] or points), strict=True)
             self.scatter(x, y, letter, f"bold {colour}")
-
-
-class Histogram(Plot):
-    def __init__(self, sizes: Mapping[int, int]) -> None:
-        """`sizes` says how many items have each number of properties. The long tail is named, not drawn."""
-        super().__init__()
-        total, seen, self._bars = sum(sizes.values()), 0, {}
-        for size in sorted(sizes):
-            if seen < _COVERED * total and (size <= _MOST_BARS or seen < 0.9 * total):
-                self._bars[size] = sizes[size]
-                seen += sizes[size]
-        self.border_title = "Items by their number of properties"
-        if seen < total:
-            self.border_subtitle = f"{total - seen:,} more have {max(self._bars) + 1} to {max(sizes):,}"
-
-    def draw(self) -> None:
-        self.clear()
-        self.margin_left = len(str(max(self._bars.values()))) + 3
-        self.set_xlimits(0, max(self._bars) + 1)
-        self.set_ylimits(0, None)
-        colour = series(0, self.app.current_theme)[1]
-        self.bar(list(self._bars), list(self._bars.values()), 1.0, colour, HiResMode.QUADRANT)

@@ -9,7 +9,9 @@ from propsuggest.core.text import printable
 from propsuggest.store.exports.report import Cell, Table, cell_text
 from propsuggest.tui.text import plain
 
-_WIDEST = 44
+_WIDEST = 60
+_SQUEEZES = ((False, 24), (True, 14), (False, 21))
+"""Whether to close up, and how short a text may get. If neither of the first two fits, the table scrolls."""
 
 
 class ReportTable(DataTable[Text]):
@@ -20,6 +22,7 @@ class ReportTable(DataTable[Text]):
     def __init__(self, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes, fixed_columns=1, cursor_foreground_priority="css")
         self.table = Table("", "", [], [])
+        self._filled_width = 0
         self._order: list[int] = []
         self._sorted: tuple[int, bool] | None = None
 
@@ -52,24 +55,51 @@ class ReportTable(DataTable[Text]):
     def on_data_table_header_selected(self, event: DataTable.HeaderSelected) -> None:
         self.action_sort(event.column_index)
 
-    def _fill(self) -> None:
-        self.clear(columns=True)
-        numeric = self.table.numeric()
-        for n, name in enumerate(self.table.columns):
-            arrow = {(n, True): " ▼", (n, False): " ▲"}.get(self._sorted or (-1, False), "")
-            self.add_column(Text(printable(name) + arrow, justify="right" if numeric[n] else "left"))
-        for row in self._order:
-            self.add_row(*map(self._text, self.table.rows[row], numeric))
+    def on_resize(self) -> None:
+        if self.size.width != self._filled_width:
+            place = self.cursor_coordinate
+            self._fill()
+            self.cursor_coordinate = place
 
-    def _text(self, cell: Cell, numeric: bool) -> Text:
+    def _fill(self) -> None:
+        self._filled_width, numeric = self.size.width, self.table.numeric()
+        arrows = {} if self._sorted is None else {self._sorted[0]: "▼" if self._sorted[1] else "▲"}
+        heads = [Text(arrows.get(n, "") + printable(name)) for n, name in enumerate(self.table.columns)]
+        for tight, narrowest in _SQUEEZES:
+            rows = [
+                heads,
+                *([self._text(cell, tight) for cell in self.table.rows[row]] for row in self._order),
+            ]
+            room = self.size.width - 1 - len(heads) * (1 if tight else 2)
+            if sum(widths := _widths(rows, numeric, room, narrowest)) <= room:
+                break
+        for row in rows:
+            for text, width, right in zip(row, widths, numeric, strict=True):
+                text.truncate(width, overflow="ellipsis")
+                text.align("right" if right else "left", width)
+                text.pad_right(tight)
+        self.clear(columns=True)
+        self.cell_padding = not tight
+        self.add_columns(*heads)
+        self.add_rows(rows[1:])
+
+    def _text(self, cell: Cell, tight: bool) -> Text:
         digits = self.table.digits
-        text = Text(
-            printable(cell_text(cell, digits, intervals=False)), justify="right" if numeric else "left"
+        if not isinstance(cell, Estimate):
+            return Text(printable(cell_text(cell, digits)))
+        value, reach = cell_text(cell.value, digits), cell_text((cell.high - cell.low) / 2, digits)
+        return Text.assemble(
+            value.removeprefix("0") if tight else f"{value} ", (f"±{reach.removeprefix('0')}", "dim")
         )
-        if isinstance(cell, Estimate):
-            text.append(f" ±{cell_text((cell.high - cell.low) / 2, digits).removeprefix('0')}", "dim")
-        text.truncate(_WIDEST, overflow="ellipsis")
-        return text
+
+
+def _widths(rows: list[list[Text]], numeric: list[bool], room: int, narrowest: int) -> list[int]:
+    """Texts give way, the widest first. Figures never do."""
+    widths = [min(_WIDEST, max(text.cell_len for text in column)) for column in zip(*rows, strict=True)]
+    texts = [n for n in range(len(widths)) if not numeric[n]]
+    while sum(widths) > room and max((widths[n] for n in texts), default=0) > narrowest:
+        widths[max(texts, key=widths.__getitem__)] -= 1
+    return widths
 
 
 def _sort_key(cell: Cell) -> tuple[float, str]:

@@ -19,6 +19,8 @@ from propsuggest.tui.text import plain
 from propsuggest.tui.widgets.report_table import ReportTable
 from propsuggest.tui.widgets.standings import Standings
 
+_TESTS = "Two-sided tests; Wilcoxon's is paired and Holm-corrected"
+_ALONE = Table("", "One ranker has none to be compared with", [], [])
 _BREAKDOWNS = {
     "classes": "class of item",
     "sizes": "size of item",
@@ -52,7 +54,9 @@ class Results(Guarded, Vertical):
 
         with TabbedContent():
             yield TabPane("Leaderboard", Standings(), id="live")
-            yield TabPane("Measures", ReportTable("measures", "pane"), id="measures-tab")
+            with TabPane("Measures", id="measures-tab"):
+                yield ReportTable("measures", "pane")
+                yield ReportTable("neighbours", "pane")
             yield TabPane("Significance", ReportTable("pairs", "pane"), id="pairs-tab")
             with TabPane("Breakdowns", id="breakdown-tab"):
                 yield Horizontal(Label("Show"), select("by"), classes="fields")
@@ -69,8 +73,7 @@ class Results(Guarded, Vertical):
 
     def turn_to(self, tab: str) -> None:
         self.query_one(TabbedContent).active = tab
-        if self.has_focus_within or not isinstance(self.screen.focused, Select):
-            self.query(f"#{tab} .pane").first().focus()
+        self.call_after_refresh(self.query(f"#{tab} .pane").first().focus)
 
     def turn(self, step: int) -> None:
         tabs = self.query_one(TabbedContent)
@@ -84,17 +87,19 @@ class Results(Guarded, Vertical):
 
     def _enable(self, enabled: bool) -> None:
         for name in ("measures", "pairs", "breakdown", "differences"):
-            self.query_one(TabbedContent).get_tab(f"{name}-tab").disabled = not enabled
+            pane = self.query_one(f"#{name}-tab", TabPane)
+            pane.disabled = self.query_one(TabbedContent).get_tab(pane).disabled = not enabled
 
     @task
     async def show(self, run: Run, measure: str, turn_to: str = "") -> None:
-        report = await asyncio.to_thread(run_report, run, ["measures", "pairs", *_BREAKDOWNS], measure)
+        report = await asyncio.to_thread(
+            run_report, run, ["measures", "significance", "pairs", *_BREAKDOWNS], measure
+        )
         fresh = run is not self._run
         self._run, self._measure, self._tables = run, measure, {table.key: table for table in report.tables}
         self._fill("measures", self._tables["measures"])
-        self._fill(
-            "pairs", self._tables.get("pairs") or Table("", "One ranker has none to be compared with", [], [])
-        )
+        self._fill("neighbours", self._tables.get("significance", _ALONE), _TESTS)
+        self._fill("pairs", self._tables.get("pairs", _ALONE), _TESTS)
         if fresh:
             order = run.standings(measure)
             self._offer("by", {key: name for key, name in _BREAKDOWNS.items() if key in self._tables})
@@ -144,7 +149,7 @@ class Results(Guarded, Vertical):
             ]
             for e in entries
         ]
-        columns = ["run", "made (UTC)", "protocol", "items", "rankers", "best", "its figure"]
+        columns = ["run", "made (UTC)", "protocol", "items", "rankers", "best", "figure"]
         self._fill("runs", Table("runs", "Kept in this store", columns, rows), "Enter opens the run")
         return [entry.id for entry in entries]
 

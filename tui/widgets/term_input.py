@@ -27,7 +27,7 @@ class TermInput(Line):
         def find(text: str) -> list[Offer]:
             return term_offers(store, store.names.complete(text), text)
 
-        super().__init__(find, "Type a property or a class, such as instance of=human, or paste ids or JSON")
+        super().__init__(find, "Type a term, such as instance of=human, or paste ids or JSON")
 
     def take(self, key: str) -> bool:
         if not self.value and key in ("up", "down", "left", "right", "enter", "backspace"):
