@@ -29,3 +29,14 @@ def rules(
     written = export_rules(source.path, sys.stdout if printed else output, min_probability)
     caveats = f" The store is {' and '.join(source.summary.caveats)}." if source.summary.caveats else ""
     say(f"Wrote {written:,} rules to {'standard output' if printed else output}.{caveats}")
+
+
+@app.command()
+def judgements(
+    output: Annotated[Path, typer.Option("--output", metavar="FILE", help="A CSV file.")],
+    store: StoreOption = None,
+) -> None:
+    """Write the marks that editors gave on the app's Judge screen."""
+    from propsuggest.store.exports.judgements import export_judgements
+
+    say(f"Wrote {export_judgements(opened(store), output):,} judgements to {output}.")
