@@ -15,7 +15,7 @@ from propsuggest.store.build.sampling import Sampled, draw_sample
 from propsuggest.store.build.workspace import Checkpoint
 from propsuggest.store.build.writer import Writer
 from propsuggest.store.readers.parsed import Wanted
-from propsuggest.store.readers.sources import name_of
+from propsuggest.store.readers.sources import name_of, short_name
 from propsuggest.store.summary import Summary
 
 
@@ -65,7 +65,7 @@ def derive(
     return Summary(
         build_id=uuid.uuid4().hex,
         fingerprint=writer.fingerprint,
-        sources=[name_of(source) for source in options.sources],
+        sources=[short_name(source) for source in options.sources],
         items=items,
         properties=properties,
         classes=len(counts.terms) - properties,

@@ -2,7 +2,6 @@
 
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -63,9 +62,11 @@ class Reading:
                 if state.array_open and (stream.compression or stream.remote):
                     raise CutOffError(f"{stream.name} is cut off: its array is never closed.")
                 if state.array_open:
-                    self._mark_partial(f"{stream.name} is the start of a dump: its array is never closed.")
+                    self._mark_partial(
+                        f"{stream.short_name} is the start of a dump: its array is never closed."
+                    )
             except CutOffError as error:
-                self._pass_cut(error)
+                self._pass_cut(error, stream)
             except UnicodeDecodeError as error:
                 raise not_utf8(stream.name) from error
         if self._as_labels and state.rows.get("labels", 0) == state.labels_before:
@@ -79,12 +80,12 @@ class Reading:
         self._check_kind(form, stream.name)
         if state.position is None:
             state.position, state.line = form.start, form.lines_before
-        stage = f"Reading {Path(stream.name).name}"
+        stage = f"Reading {stream.short_name}"
         stream.on_skip = lambda: self._progress(
             Update("Finding the checkpoint", stream.consumed, stream.size, "bytes")
         )
         for parsed, end in self._workers.parse(form.parse, form.blocks(stream, state.position)):
-            self._check_lines(parsed, stream.name)
+            self._check_lines(parsed, stream)
             if self._stage(parsed, form):
                 return True
             state.position, state.line = end, state.line + parsed.lines
@@ -105,16 +106,18 @@ class Reading:
             raise InputError(f"--limit counts items, and {name} holds rules. Leave it out.")
         self._state.kind = form.kind
 
-    def _check_lines(self, parsed: Parsed, name: str) -> None:
+    def _check_lines(self, parsed: Parsed, stream: Stream) -> None:
         if parsed.first_broken is None:
             return
         first = replace(parsed.first_broken, line=self._state.line + parsed.first_broken.line)
         if parsed.cut and parsed.broken == 1:
-            raise CutOffError(f"{name} is cut off in the middle of a line.")
+            raise CutOffError(f"{stream.name} is cut off in the middle of a line.")
         if not self._options.skip_broken:
-            raise first.error(name, "Correct that line, or pass over such lines with --skip-broken.")
+            raise first.error(stream.name, "Correct that line, or pass over such lines with --skip-broken.")
         if not self._state.passed_broken:
-            self._note(f"The first broken line was line {first.line:,} of {name}: {first.reason}.")
+            self._note(
+                f"The first broken line was line {first.line:,} of {stream.short_name}: {first.reason}."
+            )
         self._state.passed_broken = True
         parsed.skip("broken lines", parsed.broken)
 
@@ -142,14 +145,14 @@ class Reading:
                 self._note(note)
         return reached
 
-    def _pass_cut(self, error: CutOffError) -> None:
+    def _pass_cut(self, error: CutOffError, stream: Stream) -> None:
         cause = f"{error} {self._state.line:,} lines were read."
         if not self._options.allow_partial:
             if self._state.shards:
                 self._staging.save()
             raise InputError(f"{cause} Fetch it again, or use the part that is there with --allow-partial.")
         self._state.passed_cut = True
-        self._mark_partial(cause)
+        self._mark_partial(cause.replace(stream.name, stream.short_name))
 
     def _mark_partial(self, cause: str) -> None:
         self._note(cause)

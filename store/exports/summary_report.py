@@ -16,6 +16,7 @@ _CAVEATS = {
     "pruned": "Pruned: the source left out its weak rules, so the context rankers are approximate.",
 }
 _SHOWN_VALUES = 3
+_SHOWN_SOURCES = 4
 
 
 def summary_report(summary: Summary) -> Report:
@@ -44,9 +45,9 @@ def summary_report(summary: Summary) -> Report:
     tables = [Table("summary", "", ["", ""], [[*fact] for fact in facts.items()], digits=2)]
     if summary.skipped:
         tables.append(Table("skipped", "Skipped", ["", ""], [[*pair] for pair in summary.skipped.items()]))
-    return Report(
-        ", ".join(summary.sources), [*(_CAVEATS[c] for c in summary.caveats), *summary.notes], tables
-    )
+    more = len(summary.sources) - _SHOWN_SOURCES
+    title = ", ".join(summary.sources[:_SHOWN_SOURCES]) + (f" and {more:,} more" if more > 0 else "")
+    return Report(title, [*(_CAVEATS[c] for c in summary.caveats), *summary.notes], tables)
 
 
 def discovered_table(store: Store) -> Table:

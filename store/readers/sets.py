@@ -12,7 +12,7 @@ from propsuggest.core.terms import parse_term
 from propsuggest.store.readers.parsed import Parsed, Wanted, item_table
 from propsuggest.store.readers.table import HEADER_WITHIN, BrokenLine, excerpt
 
-_TO_SPACES = bytes.maketrans(b",;|\"'", b"     ")
+_TO_SPACES = bytes.maketrans(b",;|\"'[]", b"       ")
 _BROKEN = -1
 
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Generator, Iterator
@@ -38,11 +39,18 @@ def name_of(source: Source) -> str:
     return "standard input" if source == STDIN else os.fsencode(source).decode("utf-8", "replace")
 
 
+def short_name(source: Source) -> str:
+    """What a store calls the source. Stores are passed around, so it has no folder, password or query."""
+    name = name_of(source)
+    return re.sub(r"(?<=://)[^/]*@|[?#].*", "", name) if is_url(source) else Path(name).name
+
+
 class Stream:
     """The unpacked bytes of a source, read once, from the start."""
 
     def __init__(self, source: Source, cleanup: ExitStack, threads: int) -> None:
         self.name = name_of(source)
+        self.short_name = short_name(source)
         self.remote = is_url(source)
         self.path: Path | None = None
         """Set for a regular file."""

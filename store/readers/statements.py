@@ -33,7 +33,10 @@ STATEMENTS = Columns(
 KGTK = Columns({"node1": (), "label": (), "node2": (), "rank": ()}, optional=("rank",))
 
 _NODE = r"^\s*<?(?:https?://|\w+:\w|[PQLM][0-9]+[-$])"
-_NO_CLASS = _NODE + r"|^\s*(?:(?:some|no|unknown)[ _-]?value|unknown|none|null|nan?|n/a|\\N|t[0-9]+|-)?\s*$"
+_NO_CLASS = (
+    _NODE
+    + r"[^\s|,;]*\s*$|^\s*(?:(?:some|no|unknown)[ _-]?value|unknown|none|null|nan?|n/a|\\N|t[0-9]+|-)?\s*$"
+)
 _KGTK_TEXT = re.compile(r"'(.*)'@([\w-]+)")
 _KGTK_FIELDS = ("label", "description", "alias")
 

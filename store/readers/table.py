@@ -96,7 +96,8 @@ def find_layout(head: Sequence[str], columns: Columns, name: str) -> Layout | No
                             f"{name} has two columns called {excerpt(cell)}. Remove or rename one."
                         )
                 return Layout(separator, positions, len(cells), tuple(cells), number + 1)
-            if columns.is_data and any(cells) and columns.is_data(_trimmed(cells)):
+            spaces_in_cells = separator == " " and "\t" in line.strip()
+            if columns.is_data and any(cells) and not spaces_in_cells and columns.is_data(_trimmed(cells)):
                 _refuse_lost_rows(head[:number], separator, len(_trimmed(cells)), columns, name)
                 width = max(len(cells), len(columns.names))
                 return Layout(separator, tuple(range(len(columns.names))), width, (), number)
@@ -167,6 +168,7 @@ def _opens_quote(line: str, separator: str) -> bool:
 
 
 def split_line(line: str, separator: str) -> list[str]:
+    line = line.removeprefix("\ufeff")  # Files joined end to end keep their byte-order marks.
     if '"' not in line:
         return _split_unquoted(line, separator)
     try:

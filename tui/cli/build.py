@@ -12,7 +12,7 @@ from propsuggest.tui.cli.output import print_report, progress_bar, say
 def build(
     sources: Annotated[
         list[str],
-        typer.Argument(metavar="SOURCE...", help="Files, folders or URLs, or - for standard input."),
+        typer.Argument(metavar="SOURCE", help="Files, folders or URLs, or - for standard input."),
     ],
     store: Annotated[Path, typer.Option("--store", metavar="FILE", help="The store to write.")],
     labels: Annotated[
@@ -58,8 +58,8 @@ def build(
     """Count Wikidata's items into a store.
 
     A source is entity JSON, a saved API reply, truthy N-Triples, a statement table (CSV, TSV, Parquet, KGTK),
-    property sets or a wbs_propertypairs table; plain, gzip, bzip2 or zstd. If a long build is interrupted, the
-    same command carries on from its last checkpoint.
+    property sets or a wbs_propertypairs table; plain, gzip, bzip2 or zstd. If a long build is interrupted,
+    the same command carries on from its last checkpoint.
     """
     import msgspec
 
@@ -88,9 +88,7 @@ def build(
             )
     except KeyboardInterrupt:
         kept = workspace_of(store).exists()
-        say(
-            f"Stopped. {'The same command carries on from the checkpoint.' if kept else 'Nothing was changed.'}"
-        )
+        say(f"Stopped. {'Run it again to carry on.' if kept else 'Nothing was changed.'}")
         raise
     if format is PlainFormat.json:
         print(msgspec.json.encode(summary).decode())
