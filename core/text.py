@@ -13,4 +13,4 @@ def printable(text: str) -> str:
 
 def fold(name: str) -> str:
     """The form in which names are compared."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+    return " ".join(unicodedata.normalize("NFKC", printable(name)).casefold().replace("’", "'").split())

@@ -55,7 +55,7 @@ class Names:
 
         Whole names come first, then the commonest. After `property=` come that property's values alone.
         """
-        left, equals, right = text[:LONGEST_NAME].partition("=")
+        left, equals, right = printable(text[:LONGEST_NAME]).partition("=")
         if not equals:
             return self._offers(left, None, limit)
         try:
@@ -82,7 +82,7 @@ class Names:
             raise UsageError(
                 f"A term can have {LONGEST_NAME:,} characters, and one has {len(text):,}. Split it."
             )
-        text = _URL_QUERY.sub(r"\1", text)
+        text = _URL_QUERY.sub(r"\1", printable(text))
         if (term := parse_term(text.strip())) is not None:
             return term
         left, equals, right = text.partition("=")
@@ -90,9 +90,7 @@ class Names:
             return self._property(text)
         prop = self._property(left)
         if not right.strip():
-            raise UsageError(
-                f"{printable(text)!r} has no value. Name an item after the =, or leave the = out."
-            )
+            raise UsageError(f"{text!r} has no value. Name an item after the =, or leave the = out.")
         return make_term(prop, parse_id(right, "Q") or self._value(prop, right))
 
     def _property(self, name: str) -> int:
@@ -121,7 +119,7 @@ class Names:
     def _only(self, name: str, what: str, matches: list[Match], scope: str) -> Match:
         if len(matches) == 1:
             return matches[0]
-        name = printable(name.strip())
+        name = name.strip()
         if matches:
             raise UsageError(f"{name!r} names more than one {what}. Give the id: {self._listed(matches)}.")
         nearest = self._nearest(name, scope)

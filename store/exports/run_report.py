@@ -2,34 +2,53 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.loop import PROTOCOLS
 from propsuggest.core.runs import Run
 from propsuggest.store.exports import evaluation_tables as evaluation
-from propsuggest.store.exports.report import Report, Table
+from propsuggest.store.exports.report import Chart, Report, Table
 from propsuggest.store.exports.run_tables import cases_table, figures_table, measures_table, pairs_table
 
 BRIEF = ("measures", "significance", "cost")
-FULL = (*BRIEF, "classes", "sizes", "properties")
+FULL = ("standings", *BRIEF, "classes", "sizes", "properties")
+
+Builder = Callable[[Run, str], Table]
 
 
-def _builders(run: Run) -> dict[str, Callable[[Run, str], Table]]:
-    ranks_properties = run.kind in PROTOCOLS
-    particular = {
-        "classes": evaluation.classes_table,
-        "sizes": evaluation.sizes_table,
-        "properties": evaluation.properties_table,
-        "cost": evaluation.cost_table,
-        "paper": evaluation.paper_table,
-    }
+class _Kind(NamedTuple):
+    """What is particular to one kind of run."""
+
+    tables: dict[str, Builder]
+    notes: Callable[[Run], list[str]]
+    charts: Callable[[Run], list[Chart]]
+
+
+def _kind(run: Run) -> _Kind:
+    if run.kind in PROTOCOLS:
+        tables: dict[str, Builder] = {
+            "classes": evaluation.classes_table,
+            "sizes": evaluation.sizes_table,
+            "properties": evaluation.properties_table,
+            "cost": evaluation.cost_table,
+            "paper": evaluation.paper_table,
+            "items": lambda run, _: cases_table(run, evaluation.describers(run)),
+        }
+        return _Kind(tables, evaluation.notes, evaluation.charts)
+    from propsuggest.store.challenge import tables as challenge
+
+    tables = {"standings": challenge.standings_table, "items": lambda run, _: cases_table(run, {})}
+    return _Kind(tables, lambda run: [*challenge.notes(run), challenge.CAVEAT], challenge.charts)
+
+
+def _builders(run: Run) -> dict[str, Builder]:
     return {
         "measures": measures_table,
         "significance": partial(pairs_table, neighbours=True),
         "pairs": pairs_table,
         "figures": figures_table,
-        "items": lambda run, _: cases_table(run, evaluation.describers(run) if ranks_properties else {}),
-        **(particular if ranks_properties else {}),
+        **_kind(run).tables,
     }
 
 
@@ -47,6 +66,4 @@ def run_report(run: Run, tables: Sequence[str] | None = None, measure: str | Non
     built = [builders[key](run, name) for key in tables or FULL if key in builders]
     filled = [table for table in built if table.rows] or built[:1]
     title = run.kind.capitalize() if run.id is None else f"Run {run.id}: {run.kind}"
-    if run.kind in PROTOCOLS:
-        return Report(title, evaluation.notes(run), filled, evaluation.charts(run))
-    return Report(title, [", ".join(f"{key}: {value}" for key, value in run.settings.items())], filled)
+    return Report(title, _kind(run).notes(run), filled, _kind(run).charts(run))

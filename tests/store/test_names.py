@@ -44,6 +44,7 @@ def test_resolves(labelled, text, expected):
         ("Q5", "P31=Q5"),
         ("P31=", "no value"),
         ("P0", "No property"),
+        ("instance of=hum\udce1n", "Nearest: P31=Q5"),
         ("x" * 5000, "1,000 characters"),
     ],
 )

@@ -49,7 +49,7 @@ TableOption = Annotated[
     typer.Option(
         "--table",
         metavar="NAME",
-        help="measures, significance, pairs, classes, sizes, properties, cost, paper, figures or items. "
+        help="measures, significance, pairs, classes, sizes, properties, cost, paper, standings, figures or items. "
         "Repeat it for more.",
     ),
 ]
