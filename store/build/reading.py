@@ -80,6 +80,7 @@ class Reading:
         self._check_kind(form, stream.name)
         if state.position is None:
             state.position, state.line = form.start, form.lines_before
+        self._workers.expect(None if self._limit else stream.size)
         stage = f"Reading {stream.short_name}"
         stream.on_skip = lambda: self._progress(
             Update("Finding the checkpoint", stream.consumed, stream.size, "bytes")

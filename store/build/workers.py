@@ -20,8 +20,8 @@ from propsuggest.store.readers.blocks import Block
 from propsuggest.store.readers.parsed import Parsed
 from propsuggest.store.readers.registry import Parse
 
-ALONE_BYTES = 48 << 20
-"""Up to here, starting processes would cost more than it saves."""
+ALONE_BYTES = 96 << 20
+"""For less than this, unpacked, starting processes would cost more than it saves."""
 MAX_WORKERS = 8
 _QUEUED = 2
 
@@ -32,6 +32,11 @@ class Workers:
         self._scratch = scratch
         self._processes: list[subprocess.Popen[bytes]] = []
         self._bytes = 0
+
+    def expect(self, size: int | None) -> None:
+        """A source of this many packed bytes is next. If that is a lot, the processes start at once."""
+        if size and size * 2 > ALONE_BYTES:
+            self._bytes += ALONE_BYTES
 
     def parse(self, parse: Parse, blocks: Iterator[Block]) -> Generator[tuple[Parsed, int]]:
         """Each block's result and end, in order. A failure to read comes after what was read before it."""

@@ -23,6 +23,7 @@ _WRITTEN_ID = (
     r"(?i)^\s*<?(?:https?://\S*(?:/entity/|/prop/(?:[a-z-]+/)*|/wiki/(?:Item|Property):|wikidata\.org/wiki/)"
     r"|[a-z]{1,4}:)?(?P<id>[PQLM][1-9][0-9]{0,9})/?>?\s*$"
 )
+_IS_LETTER = np.isin(np.arange(256), list(b"PQLM"))
 
 
 def parse_table(block: bytes, layout: Layout, interpret: Interpret) -> Parsed:
@@ -101,7 +102,7 @@ def _bare_ids(texts: pa.Array) -> Ids:
         starts = np.frombuffer(offsets, np.int32)[texts.offset + rows]
         letters = np.frombuffer(data, np.uint8)[starts] & 0xDF
         digits = pc.binary_replace_slice(texts if len(rows) == len(texts) else texts.take(rows), 0, 1, "")
-        valid = as_bools(pc.ascii_is_decimal(digits)) & np.isin(letters, list(b"PQLM"), kind="table")
+        valid = as_bools(pc.ascii_is_decimal(digits)) & _IS_LETTER[letters]
         valid &= np.frombuffer(data, np.uint8)[starts + 1] != ord("0")
         ids.letters[rows[valid]] = letters[valid]
         ids.numbers[rows[valid]] = (

@@ -7,12 +7,11 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from msgspec.structs import astuple
 
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import MAX_ITEM, PROPERTY_BITS, Item, make_item, parse_id
-from propsuggest.store.readers.entity_json import Entity, Text, Value, decoders
-from propsuggest.store.readers.parsed import LabelRow, Parsed, Wanted, item_table, label_table
+from propsuggest.store.readers.entity_json import Entity, Value, decoders, text_table
+from propsuggest.store.readers.parsed import Parsed, Wanted, item_table
 from propsuggest.store.readers.table import BrokenLine, excerpt
 
 _OTHER_KINDS = {"L": "lexemes", "M": "MediaInfo entities"}
@@ -33,11 +32,10 @@ def parse_entity_lines(block: bytes, wanted: Wanted) -> Parsed:
     for parsed.lines, line in enumerate(io.BytesIO(block), 1):
         try:
             try:
-                entities = [one.decode(line.rstrip(b", \t\r\n"))]
+                found.add(one.decode(line.rstrip(b", \t\r\n")))
             except msgspec.DecodeError:
-                entities = several.decode(_as_array(line, parsed))
-            for entity in entities:
-                found.add(entity)
+                for entity in several.decode(_as_array(line, parsed)):
+                    found.add(entity)
         except _UNREADABLE as error:
             parsed.add_broken(BrokenLine(parsed.lines, _reason(error)))
             parsed.cut = not line.endswith(b"\n") and _is_syntax_error(error)
@@ -80,31 +78,32 @@ class _Entities:
     def __init__(self, wanted: Wanted) -> None:
         self.parsed = Parsed()
         self._wanted = wanted
-        self._absent = (None,) * len(wanted.languages)
         self._ids: list[int] = []
         self._sizes: list[int] = []
         self._terms: list[int] = []
-        self._labels: list[LabelRow] = []
+        self._named: list[tuple[Any, ...]] = []
 
     def add(self, entity: Entity[Any, Any]) -> None:
-        letter = entity.id[:1].upper()
+        letter, digits = entity.id[:1].upper(), entity.id[1:]
         if entity.missing is not None:
             self.parsed.skip("missing entities")
             self.parsed.notes.append(
                 f"The reply has no entity for {excerpt(str(entity.id or entity.title))}."
             )
         elif letter == "Q":
-            number, terms = _number(entity.id, "Q"), _terms(entity)
+            usual = digits.isdecimal() and len(digits) <= 10 and digits[0] != "0"
+            number, terms = int(digits) if usual else _number(entity.id, "Q"), _terms(entity)
             self._ids.append(number)
             self._sizes.append(len(terms))
             self._terms += terms
-            self._add_labels(number, entity)
-            if isinstance(entity.redirects, dict):
+            self._named.append((number, entity.labels, entity.descriptions, entity.aliases, None))
+            if entity.redirects and isinstance(entity.redirects, dict):
                 self.parsed.notes.append(
                     f"{excerpt(str(entity.redirects.get('from')))} redirects to Q{number}."
                 )
         elif letter == "P":
-            self._add_labels(-_number(entity.id, "P"), entity)
+            texts = entity.labels, entity.descriptions, entity.aliases, entity.datatype
+            self._named.append((-_number(entity.id, "P"), *texts))
             self.parsed.skip("property entities (labels only)")
         elif letter:
             self.parsed.skip(_OTHER_KINDS.get(letter, "entities of other kinds"))
@@ -118,22 +117,11 @@ class _Entities:
         else:
             raise ValueError("it has no id")
 
-    def _add_labels(self, number: int, entity: Entity[Any, Any]) -> None:
-        absent = self._absent
-        labels = astuple(entity.labels) if entity.labels else absent
-        descriptions = astuple(entity.descriptions) if entity.descriptions else absent
-        aliases = astuple(entity.aliases) if entity.aliases else absent
-        for rank, label in enumerate(labels):
-            description, others = descriptions[rank], aliases[rank]
-            if label or description or others or entity.datatype:
-                joined = "|".join([_text(alias) or "" for alias in others]) if others else None
-                self._labels.append((number, rank, _text(label), _text(description), joined, entity.datatype))
-
     def finish(self) -> Parsed:
         ids, terms = np.array(self._ids, np.int64), np.array(self._terms, np.int64)
         owners = np.repeat(np.arange(len(ids)), self._sizes)
         self.parsed.tables["items"] = item_table(ids, owners, terms, self._wanted.classifiers, whole=True)
-        self.parsed.tables["labels"] = label_table(self._labels)
+        self.parsed.tables["labels"] = text_table(self._named, len(self._wanted.languages))
         return self.parsed
 
 
@@ -164,10 +152,6 @@ def _number(text: str, letter: str) -> int:
     if number is None:
         raise ValueError(f"{excerpt(text)} is not a valid {letter} id")
     return number
-
-
-def _text(text: Text | str | None) -> str | None:
-    return (text.value if isinstance(text, Text) else text) or None
 
 
 def _as_array(line: bytes, parsed: Parsed) -> bytes:

@@ -1,9 +1,14 @@
 """The parts of Wikibase's entity JSON that a build needs. The decoder passes over the rest unread."""
 
 from functools import cache
+from operator import attrgetter
 from typing import Any, Generic, TypeVar
 
 import msgspec
+import numpy as np
+import pyarrow as pa
+
+from propsuggest.store.readers.parsed import SCHEMAS
 
 Texts = TypeVar("Texts")
 Aliases = TypeVar("Aliases")
@@ -59,6 +64,29 @@ def decoders(languages: tuple[str, ...]) -> tuple[msgspec.json.Decoder[Any], msg
         return msgspec.defstruct("Languages", [(name, kind, None) for name in names], rename=names, gc=False)
 
     entity: Any = Entity.__class_getitem__(  # type: ignore[attr-defined]
-        (by_language(Text | str | None), by_language(list[Text | str] | None))
+        (by_language(Text | None), by_language(list[Text] | None))
     )
     return msgspec.json.Decoder(entity), msgspec.json.Decoder(entity | list[entity])
+
+
+def text_table(named: list[tuple[Any, ...]], languages: int) -> pa.Table:
+    """Label rows from each entity's number, labels, descriptions, aliases and datatype."""
+    numbers, *by_language, datatypes = zip(*named, strict=True) if named else [()] * 5
+    entities, kinds = np.array(numbers, np.int64), pa.array(datatypes, pa.string())
+    tables = []
+    for rank in range(languages):
+        chosen = attrgetter(f"language{rank}")
+        labels, descriptions, aliases = ([chosen(t) if t else None for t in texts] for texts in by_language)
+        columns = [
+            pa.array([text and text.value for text in labels], pa.string()),
+            pa.array([text and text.value for text in descriptions], pa.string()),
+            pa.array(
+                ["|".join([t.value for t in texts]) if texts else None for texts in aliases], pa.string()
+            ),
+            kinds,
+        ]
+        table = pa.table(
+            [entities, np.full(len(entities), rank, np.int8), *columns], schema=SCHEMAS["labels"]
+        )
+        tables.append(table.filter(np.any([np.asarray(column.is_valid()) for column in columns], axis=0)))
+    return pa.concat_tables(tables)

@@ -89,7 +89,9 @@ def interpret_statements(columns: list[pa.Array], wanted: Wanted, kgtk: bool = F
         bad_item = not_item & (subject_ids.letters == 0)
         bad_item &= ~matches(subjects, _NODE, bad_item)
         bad_property = not_property & ~matches(predicates, r"^\s*<?(?:\w+:|a$)", not_property)
-        bad_class = ~not_item & np.isin(properties, wanted.classifiers) & (value_ids.letters == 0)
+        bad_class = (
+            ~not_item & np.isin(properties, wanted.classifiers, kind="sort") & (value_ids.letters == 0)
+        )
         bad_class &= ~matches(values, _NO_CLASS, bad_class)
         reject(parsed, bad_item, subjects, "an item id such as Q42")
         reject(parsed, bad_property, predicates, "a property id such as P31")

@@ -1,7 +1,7 @@
 WITH names AS (
     SELECT entity AS item, arg_min(label, (language::BIGINT << 56) - position) AS label
     FROM staged_labels SEMI JOIN drawn ON entity = drawn.item
-    WHERE label IS NOT NULL AND NOT $numbered
+    WHERE label <> '' AND NOT $numbered
     GROUP BY entity
 )
 SELECT item, label, members || others AS terms
