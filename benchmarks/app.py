@@ -1,8 +1,8 @@
 """Time the real app in a pseudo-terminal: launch to first suggestions, and a key to its effect on screen.
 
-    python benchmarks/app.py DATA_FOLDER
+    python benchmarks/app.py DATA_FOLDER WORK_FOLDER
 
-The folder holds wikidata/{statements.tsv.gz,labels.csv.gz,propertypairs/}. It needs Linux or macOS.
+It needs Linux or macOS.
 """
 
 import fcntl
@@ -19,10 +19,12 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
+from measuring import Timing, duration, report
+
 from propsuggest.store import build_store
 
 ROWS, COLUMNS = 40, 120
-LAUNCHES = 5
+LAUNCHES = 3
 SUGGESTED = rb"rank 1"
 COLUMNS_DRAWN = "┗━".encode()
 OFFERS_DRAWN = rb"\d items? |unused |Nothing matches"
@@ -30,7 +32,7 @@ TYPED = ("date of birth", "instance of=human", "country", "P569", "located in ad
 
 
 class Terminal:
-    def __init__(self, home: Path, *arguments: object) -> None:
+    def __init__(self, home: Path, *arguments: object, rest: float = 0) -> None:
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
         environment = os.environ | {"PROPSUGGEST_HOME": str(home), "TERM": "xterm-256color"}
@@ -40,6 +42,7 @@ class Terminal:
         os.close(slave)
         self.wait_for(SUGGESTED)
         self.launch_seconds = time.perf_counter() - started
+        self.rest(rest)
 
     def wait_for(self, pattern: bytes) -> None:
         seen = b""
@@ -55,12 +58,12 @@ class Terminal:
                 os.read(self._master, 1 << 16)
 
     def key(self, key: str, pattern: bytes = b"") -> float:
-        """Milliseconds until the pattern is written. Then a pause, as between a typist's keys."""
+        """Seconds until the pattern is written. Then a pause, as between a typist's keys."""
         started = time.perf_counter()
         os.write(self._master, key.encode())
         self.wait_for(pattern)
-        taken = 1000 * (time.perf_counter() - started)
-        self.rest(0.15)
+        taken = time.perf_counter() - started
+        self.rest(0.12)
         return taken
 
     def close(self) -> None:
@@ -69,64 +72,60 @@ class Terminal:
         os.close(self._master)
 
 
-def launches(name: str, homes: list[Path], *arguments: object) -> None:
+def launches(feature: str, data: str, homes: list[Path], *arguments: object) -> None:
     seconds = []
     for home in homes:
         (home / "preferences.json").unlink(missing_ok=True)
         terminal = Terminal(home, *arguments)
         seconds.append(terminal.launch_seconds)
         terminal.close()
-    print(f"{name}: median {median(seconds):.2f} s, slowest {max(seconds):.2f} s")
+    report(
+        feature, "app", data, Timing(median(seconds)), f"slowest of {len(seconds)}: {duration(max(seconds))}"
+    )
 
 
-def keys(name: str, terminal: Terminal) -> None:
-    times: dict[str, list[float]] = {"completion": [], "columns": [], "cursor": []}
+def keys(data: str, terminal: Terminal, evaluating: bool = False) -> None:
+    times: dict[str, list[float]] = {"completion": [], "new columns": [], "the cursor": []}
     terminal.key("\x0c")
     for text in TYPED:
-        terminal.key(text[0], OFFERS_DRAWN)
-        for character in text[1:]:
-            # A space leaves the offers as they are, but they are drawn again all the same.
-            times["completion"].append(terminal.key(character, OFFERS_DRAWN))
+        if evaluating:
+            start_evaluation(terminal)
+        times["completion"] += [terminal.key(character, OFFERS_DRAWN) for character in text]
         terminal.key("\r")
         # Undo and redo change the item with no offers closing, which would redraw the columns early.
-        times["columns"] += [terminal.key(key, COLUMNS_DRAWN) for key in "\x1a\x19\x1a\x19"]
-        times["cursor"] += [terminal.key(f"\x1b[{arrow}", COLUMNS_DRAWN) for arrow in "BCDA"]
+        times["new columns"] += [terminal.key(key, COLUMNS_DRAWN) for key in "\x1a\x19\x1a\x19"]
+        times["the cursor"] += [terminal.key(f"\x1b[{arrow}", COLUMNS_DRAWN) for arrow in "BCDA"]
+        if evaluating:
+            terminal.key("3", b"Cancel")
+            terminal.key("x", b"Stopped")
     for what, taken in times.items():
-        print(
-            f"{name}, {what}: median {median(taken):.0f} ms, 95th centile {quantiles(taken, n=20)[-1]:.0f} ms"
-        )
+        tail = f"95th centile of {len(taken)}: {duration(quantiles(taken, n=20)[-1])}"
+        report(f"Key to {what}{', while evaluating' * evaluating}", "app", data, Timing(median(taken)), tail)
+    terminal.close()
 
 
-def main(data: Path) -> None:
+def start_evaluation(terminal: Terminal) -> None:
+    terminal.key("3")
+    terminal.rest(1)
+    terminal.key("g", b"Evaluating")
+    terminal.key("1", COLUMNS_DRAWN)
+
+
+def main(data: Path, work: Path) -> None:
+    pairs, statements, labels = work / "pairs.db", work / "statements.db", data / "wikidata/labels.csv.gz"
+    for store, source in ((pairs, "propertypairs/2016-05-23.csv.gz"), (statements, "statements.tsv.gz")):
+        if not store.exists():
+            build_store(data / "wikidata" / source, store, labels=labels)
     with TemporaryDirectory() as folder:
-        scratch, labels = Path(folder), data / "wikidata/labels.csv.gz"
-        pairs, statements = scratch / "pairs.db", scratch / "statements.db"
-        build_store(next((data / "wikidata/propertypairs").glob("*2016*")), pairs, labels=labels)
-        build_store(data / "wikidata/statements.tsv.gz", statements, labels=labels)
-        homes = [scratch / f"home{n}" for n in range(LAUNCHES)]
-        launches("very first launch", homes)
-        launches("launch, sample", homes)
-        launches("launch, 2016 propertypairs", homes, pairs)
-        launches("launch, statements", homes, statements)
-
-        terminal = Terminal(homes[0], pairs)
-        terminal.rest(1)
-        keys("2016 propertypairs", terminal)
-        terminal.close()
-
-        terminal = Terminal(homes[1], statements, "--ranker", "SN,AN,WD,WD_context,SchemaTree")
-        terminal.rest(2)
-        terminal.key("3", b"New evaluation")
-        terminal.key("r", b"popularity")
-        terminal.key("a")
-        terminal.key("\r")
-        terminal.rest(0.5)
-        terminal.key("g", b"Evaluating")
-        terminal.key("1", COLUMNS_DRAWN)
-        keys("statements, while all rankers are evaluated", terminal)
-        terminal.key("3", b"Cancel")
-        terminal.close()
+        homes = [Path(folder) / f"home{n}" for n in range(LAUNCHES)]
+        launches("Very first launch to suggestions", "sample", homes)
+        launches("Launch to suggestions", "sample", homes)
+        for store in filter(Path.exists, (pairs, statements, work / "large.db")):
+            launches("Launch to suggestions", store.stem, homes, store)
+        keys(pairs.stem, Terminal(homes[0], pairs, rest=1))
+        five = "--ranker", "SN,AN,WD,WD_context,SchemaTree"
+        keys(statements.stem, Terminal(homes[1], statements, *five, rest=2), evaluating=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:3]))

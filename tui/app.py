@@ -1,5 +1,6 @@
 """The app: it opens a store and wires the screens together."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,8 +10,10 @@ from typing import Any
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
+from textual.worker import get_current_worker
 
 from propsuggest.core.errors import PropsuggestError
+from propsuggest.core.progress import Update
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.text import printable
 from propsuggest.store.api import Store
@@ -31,6 +34,7 @@ PAGES = {
     "Evaluate": "evaluate:Evaluate",
     "Judge": "judge:Judge",
     "Data": "data:Data",
+    "Books": "books:Books",
 }
 """Each is imported when it is first shown."""
 
@@ -38,6 +42,8 @@ PAGES = {
 class Propsuggest(Guarded, App[None]):
     TITLE = "propsuggest"
     CSS_PATH = "app.tcss"
+    MODES = {"Starting": Starting}
+    DEFAULT_MODE = "Starting"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (33, "-tall"), (46, "-very-tall")]
     BINDINGS = [
@@ -72,10 +78,6 @@ class Propsuggest(Guarded, App[None]):
         self.theme = self.preferences.theme if self.preferences.theme in self.available_themes else DARK.name
         self.animation_level = "none"
 
-    def get_default_screen(self) -> Screen[None]:
-        self._starting = Starting()
-        return self._starting
-
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
         self._start()
@@ -91,8 +93,12 @@ class Propsuggest(Guarded, App[None]):
 
     async def sample(self) -> Path:
         if not sample_is_ready():
-            await run_job("propsuggest.store.home:sample_store", progress=self._starting.show)
+            await run_job("propsuggest.store.home:sample_store", progress=self._show_start)
         return sample_path()
+
+    def _show_start(self, update: Update) -> None:
+        if isinstance(self.screen, Starting):
+            self.screen.show(update)
 
     @task
     async def use(self, store: Store, ask: bool = False) -> None:
@@ -128,6 +134,11 @@ class Propsuggest(Guarded, App[None]):
     @task
     async def action_leave(self) -> None:
         if isinstance(self.screen, Confirm) or await self._may_stop("Quitting"):
+            others = [worker for worker in self.workers if worker is not get_current_worker()]
+            for worker in others:
+                worker.cancel()
+            # A child process gets the time to clean up after itself.
+            await asyncio.gather(*(worker.wait() for worker in others), return_exceptions=True)
             self.exit()
 
     def action_help_quit(self) -> None:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -13,7 +14,7 @@ from propsuggest.store.home import home_folder
 class Draft(msgspec.Struct, frozen=True):
     """The item on the Explore screen."""
 
-    terms: tuple[int, ...] = ()
+    terms: tuple[Annotated[int, msgspec.Meta(gt=0, le=2**63 - 1)], ...] = ()
     """In the order in which they were entered."""
     title: str = "Your item"
     example: bool = False

@@ -12,6 +12,7 @@ from propsuggest.tui.dialogs.messages import ErrorDialog
 from propsuggest.tui.screens.page import Page
 
 PATIENCE = 120
+_NAMED_KEYS = {"\r": "enter", "\b": "backspace"}
 
 
 class Driver:
@@ -64,9 +65,8 @@ class Driver:
     async def type(self, text):
         """As fast as a terminal can deliver it."""
         for character in text:
-            self.app.post_message(
-                Key(character if character.isalnum() else f"typed_{ord(character)}", character)
-            )
+            key = _NAMED_KEYS.get(character, character if character.isalnum() else f"typed_{ord(character)}")
+            self.app.post_message(Key(key, character))
         await self.settle()
 
     async def enter(self, text):

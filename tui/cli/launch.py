@@ -1,6 +1,7 @@
 """The `propsuggest-tui` command."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -36,6 +37,9 @@ def launch(
             opened.corpus.require(choice.factory.needs, f"The ranker {choice.name}")
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UsageError("The app needs a terminal. In a script or a pipe, use `propsuggest`.")
+    # A key waits for the next frame, and for any thread that is loading a ranker. Both waits get short.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
+    sys.setswitchinterval(0.001)
     from propsuggest.tui.app import Propsuggest
 
     app = Propsuggest(opened, choices, shown=bool(ranker))

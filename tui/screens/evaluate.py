@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.widgets import Button, Select
 
 from propsuggest.core.errors import UsageError
-from propsuggest.core.evaluation.cases import sizes
+from propsuggest.core.evaluation.cases import draw, sizes
 from propsuggest.core.evaluation.loop import PROTOCOLS, Settings
 from propsuggest.core.progress import Update
 from propsuggest.core.rankers.registry import PAPER_RANKERS
@@ -57,6 +57,7 @@ class Evaluate(Page):
     def __init__(self) -> None:
         super().__init__()
         self.run: Run | None = None
+        self._unseen: Run | None = None
         self._protocol, self._measure = PROTOCOLS[Settings.protocol], 0
         self._names: list[str] = []
         self._figures: dict[str, dict[str, float]] = {}
@@ -119,6 +120,10 @@ class Evaluate(Page):
     @task
     async def action_start(self) -> None:
         settings, choices, button = self._form.settings, self._form.choices, self.query_one("#start", Button)
+        # Settings that the store refuses must not clear the results on the screen.
+        await asyncio.to_thread(
+            lambda: draw(self.store.corpus.sample, settings.split, settings.items, settings.seed)
+        )
         self.run = None
         self._results.turn_to("live")
         self._results.clear()
@@ -130,8 +135,11 @@ class Evaluate(Page):
         finally:
             button.label = "Start"
         self._results.list_runs()
-        self._show(run)
-        if not self.is_current:
+        if self.is_current:
+            self._show(run)
+        else:
+            # Its tables take a second to work out, which would be felt on the screen in use.
+            self._unseen = run
             self.notify(
                 f"{run.standings()[0]} leads. The results are on the Evaluate screen.", title="Evaluated"
             )
@@ -147,7 +155,9 @@ class Evaluate(Page):
                 self._draw()
 
     def on_screen_resume(self) -> None:
-        if self._figures:
+        if self._unseen:
+            self._show(self._unseen)
+        elif self._figures:
             self._draw()
 
     def _draw(self) -> None:
@@ -155,7 +165,7 @@ class Evaluate(Page):
         self.query_one(Standings).show(self._names, self._figures, measure)
 
     def _show(self, run: Run) -> None:
-        self.run, self._protocol = run, PROTOCOLS[run.kind]
+        self.run, self._unseen, self._protocol = run, None, PROTOCOLS[run.kind]
         self._names, self._figures = list(run.systems), run.figures()
         self._draw()
         self._results.show(run, self.measure, turn_to="measures-tab")

@@ -55,7 +55,7 @@ class Replay(Page):
         self.case: Case | None = None
         self.lanes: dict[str, list[Turn]] = {}
         self.step = 1
-        self._lineup = Lineup(self, self.store, Settings())
+        self.lineup = Lineup(self, self.store, Settings())
         self._pair: Sequence[Choice] = ()
         """A run's two rankers, which stand in for the chosen ones on an item opened from that run."""
         self._playing = False
@@ -97,11 +97,11 @@ class Replay(Page):
         else:
             held_out, case = await asyncio.to_thread(held_out_case, self.store, item, settings or Settings())
         self.workers.cancel_group(self, "_race")
-        if held_out != self._lineup.held_out:
-            self._lineup.keep_only([])
-            self._lineup.listeners.clear()
-            self._lineup = Lineup(self, self.store, held_out)
-        self._lineup.listeners[:] = [self._race]
+        if held_out != self.lineup.held_out:
+            self.lineup.keep_only([])
+            self.lineup.listeners.clear()
+            self.lineup = Lineup(self, self.store, held_out)
+        self.lineup.listeners[:] = [self._race]
         self.case, self.lanes, self.step, self._pair = case, {}, 1, pair
         shown, describe = self.query_one("#shown", Chips), self.store.names.describe
         shown.border_title = plain(f"{drafts.item_title(self.store.items.get(case.id))}: the start")
@@ -110,14 +110,14 @@ class Replay(Page):
 
     @task
     async def _load(self) -> None:
-        self._lineup.keep_only(self.choices)
+        self.lineup.keep_only(self.choices)
         self._race()
-        await self._lineup.load(self.choices)
+        await self.lineup.load(self.choices)
 
     @task
     async def _race(self) -> None:
         assert self.case
-        for name, ranker in self._lineup.ready(self.choices).items():
+        for name, ranker in self.lineup.ready(self.choices).items():
             if name not in self.lanes:
                 self.lanes[name] = await asyncio.to_thread(turns, ranker, self.case)
         self._draw()
@@ -137,7 +137,7 @@ class Replay(Page):
             [
                 turn_column(self.store, name, lanes[name], hidden)
                 if name in lanes
-                else waiting_column(name, self._lineup.states.get(name))
+                else waiting_column(name, self.lineup.states.get(name))
                 for name in (choice.name for choice in self.choices)
             ]
         )

@@ -33,9 +33,11 @@ class Columns(Widget, can_focus=True):
     class Selected(Message):
         row: Row
 
-    def __init__(self, depth: int = 7, narrowest: int = 24, id: str | None = None) -> None:
+    def __init__(
+        self, depth: int = 7, narrowest: int = 24, row_height: int = 0, id: str | None = None
+    ) -> None:
         super().__init__(id=id)
-        self.depth, self.narrowest = depth, narrowest
+        self.depth, self.narrowest, self._row_height = depth, narrowest, row_height
         self.columns: Sequence[Column] = ()
         self._x = self._y = self._first = 0
 
@@ -75,7 +77,7 @@ class Columns(Widget, can_focus=True):
         fitting = max(1, min(len(self.columns), width // self.narrowest))
         self._first = min(max(self._first, self._x - fitting + 1), self._x, len(self.columns) - fitting)
         left, right = self._first, len(self.columns) - self._first - fitting
-        row_height = max(1, min(3, (height - 2) // self.depth))
+        row_height = self._row_height or max(1, min(3, (height - 2) // self.depth))
         first_row = max(0, self._y + 1 - max(1, (height - 2) // row_height))
         return {
             left + n: Frame(

@@ -64,6 +64,13 @@ class Offers(Widget):
     offers: Sequence[Offer] = ()
     cursor = 0
 
+    def show(self, offers: Sequence[Offer]) -> None:
+        self.offers, self.cursor = offers, 0
+        self.refresh(layout=self.get_content_height() != self.size.height)
+
+    def get_content_height(self, *_: object) -> int:
+        return max(1, min(_ROWS, len(self.offers)))
+
     @property
     def _first(self) -> int:
         return max(0, self.cursor - self.size.height + 1)
@@ -120,10 +127,9 @@ class Line(Guarded, Input):
 
     def _complete(self) -> None:
         if self.value != self._offered_for:
-            self._offered_for, self._moved, self.offers.cursor = self.value, False, 0
+            self._offered_for, self._moved = self.value, False
             self.offers.visible = self._always or bool(self.value.strip())
-            self.offers.offers = self._find(self.value) if self._always or self.value.strip() else ()
-            self.offers.refresh()
+            self.offers.show(self._find(self.value) if self._always or self.value.strip() else ())
 
     def on_key(self, event: Key) -> None:
         if self.take(event.key):
@@ -157,7 +163,8 @@ class Line(Guarded, Input):
         return True
 
     def choose(self, offer: Offer | None, moved: bool) -> None:
-        self.post_message(self.Chosen(self.value.strip(), offer, moved))
+        # After a click the sender would be the completer, and a message stops at its sender.
+        self.post_message(self.Chosen(self.value.strip(), offer, moved).set_sender(self))
         self.clear()
 
     def restore(self, text: str) -> None:
@@ -176,7 +183,7 @@ class Completer(Widget):
             constrain: none inside;
             width: 100%;
             max-width: 110;
-            height: 10;
+            height: auto;
             border: round $primary;
             background: $surface;
         }

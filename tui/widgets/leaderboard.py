@@ -9,6 +9,9 @@ from propsuggest.core.significance import Estimate
 from propsuggest.tui.text import MUTED, bar, fitted, lines, plain
 from propsuggest.tui.themes import series
 
+_SMALL = 0.25
+"""Bars run from 0 to 1, unless every figure is below this and they would all look alike."""
+
 
 class Leaderboard(Widget):
     """Put it in a scrolling container. A system's letter and colour follow its place in `figures`."""
@@ -43,7 +46,8 @@ class Leaderboard(Widget):
         figure_width = max((text.cell_length for text in texts.values()), default=0)
         room = self.size.width - figure_width - 4 - 2 * self._lettered
         name_width = min(max((plain(name).cell_length for name in order), default=0), room)
-        full = max([1.0, *standings.values()])
+        highest = max(standings.values(), default=0)
+        full = highest if 0 < highest < _SMALL else max(1, highest)
         rows = []
         for place, name in enumerate([*standings, *(name for name in order if name not in standings)], 1):
             letter, colour = series(order.index(name), self.app.current_theme)

@@ -1,0 +1,106 @@
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from driving import driving
+from typer.testing import CliRunner
+
+from propsuggest.core.evaluation.race import recovered
+from propsuggest.store import open_store
+from propsuggest.tui.cli.main import app as commands
+
+
+def column(table, n):
+    return [cell.plain.strip() for cell in table.get_column_at(n)]
+
+
+async def test_an_evaluation_from_the_form_to_an_exported_report(tiny_store):
+    async with driving(tiny_store, page="Evaluate") as app:
+        screen = app.app.screen
+        await app.press("r", "a", "a", "space", *["down"] * 7, "space", "enter")
+        await app.click("#items")
+        await app.type("50")
+        await app.press("tab", "3", "enter")
+        await app.until("Measures on 50 cases")
+        await app.settle()
+        expected = open_store(tiny_store).evaluate(["popularity", "WD"], items=50, seed=3)
+        assert screen.run.figures() == expected.figures()
+        assert f"{expected.figure('WD', 'recall@7'):.3f} ±." in app.text and "Wilcoxon p" in app.text
+        assert app("Leaderboard").standings["WD"] == expected.figure("WD", "recall@7")
+        assert app("Curves").curves["WD"] == [(k, expected.figure("WD", f"recall@{k}")) for k in range(1, 11)]
+
+        assert column(app("#measures"), 0) == ["WD", "popularity"]
+        await app.press("right", "s", "s")
+        assert column(app("#measures"), 0) == ["popularity", "WD"]
+        await app.press("right", "f1")
+        assert "The share of the list that the item really has" in app.text
+        await app.press("escape", "m", "t", "t")
+        assert "precision@7 by class" in app.text and "church building" in app.text
+
+        await app.press("e")
+        await app.enter("report.json")
+        assert json.loads(Path("report.json").read_text("utf-8"))["rankers"] == expected.figures()
+        await app.press("e")
+        await app.enter("report.json")
+        assert "exists already" in app.text
+        await app.press("escape", "escape", "c", "escape")
+        printed = CliRunner().invoke(commands, [*shlex.split(app.app.clipboard)[1:], "--format", "json"])
+        assert json.loads(printed.stdout)["rankers"] == expected.figures()
+
+
+@pytest.mark.parametrize("protocol", ["reconstruction", "leave-one-out"])
+async def test_a_past_run_opens_and_its_most_different_item_replays_as_it_went(tiny_store, protocol):
+    run = open_store(tiny_store).evaluate(["popularity", "WD"], protocol=protocol, items=80, seed=5)
+    async with driving(tiny_store, page="Evaluate") as app:
+        await app.press("t", "enter")
+        await app.until("Measures on 80 cases")
+        await app.press("t", "t", "t")
+        gaps = abs(run.per_case("WD", run.headline[0]) - run.per_case("popularity", run.headline[0]))
+        await app.press("enter")
+        await app.until("Step 1")
+        screen, case = app.app.screen, gaps.argmax()
+        assert screen.case.id == run.cases["item"][case] and set(screen.lanes) == {"WD", "popularity"}
+        for name, turns in screen.lanes.items():
+            assert len(recovered(turns)) == run.systems[name].parts["found"][case]
+
+
+async def test_progress_is_live_explore_works_meanwhile_and_cancel_keeps_nothing(tiny_store):
+    async with driving(tiny_store) as app:
+        app.app.session.choices = app.app.session.usable(["app_rankers:Learner"])
+        await app.press("3")
+        app.app.session.choices = app.app.session.usable(["WD"])
+        await app.press("enter")
+        await app.until("Learning")
+        assert "40%" in app.text and len(app("Leaderboard").standings) == 8
+        await app.press("1")
+        await app.enter("P31=Q482994")
+        assert "performer" in app.text and "Evaluate 40%" in app.text
+        await app.press("ctrl+q")
+        assert "cancels the work that is running in Evaluate" in app.text
+        await app.press("escape", "3", "x")
+        await app.until("Stopped before the end")
+        assert Path("cleaned up").exists() and open_store(tiny_store).runs.entries() == []
+
+        Path("go").touch()
+        await app.press("g", "1")
+        await app.until(lambda: not app.app.running)
+        await app.press("3")
+        await app.until("Measures on")
+        assert len(open_store(tiny_store).runs.entries()) == 1
+
+
+async def test_wrong_settings_open_a_dialog_and_leave_the_last_run_in_place(tiny_store):
+    open_store(tiny_store).evaluate(["WD"], items=20)
+    async with driving(tiny_store, page="Evaluate") as app:
+        await app.press("t", "enter")
+        await app.until("Measures on 20 cases")
+        for typed, message in (
+            ("1.5", "whole number"),
+            ("1,000", "the test split holds"),
+            ("0", "Ask for 1 to"),
+        ):
+            app("#items").value = typed
+            await app.press("g")
+            assert message in await app.dismiss_error()
+            assert "Measures on 20 cases" in app.text

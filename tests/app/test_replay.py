@@ -1,0 +1,45 @@
+import pytest
+from driving import driving
+
+from propsuggest.core.evaluation.race import recovered
+from propsuggest.core.terms import properties_of
+from propsuggest.store import open_store
+from propsuggest.tui.screens import replay
+
+
+async def test_steps_mark_hits_and_misses_and_end_where_the_evaluation_does(tiny_store, monkeypatch):
+    monkeypatch.setattr(replay, "_SECONDS_A_STEP", 0.01)
+    store = open_store(tiny_store)
+    run = store.evaluate(["SN", "AN", "WD"])
+    async with driving(tiny_store, page="Replay") as app:
+        screen = app.app.screen
+        case = screen.case
+        assert len(properties_of(case.shown)) == 3
+        for column in app("Columns").columns:
+            assert [row.mark != "✗" for row in column.rows] == [row.key in case.hidden for row in column.rows]
+        await app.press("space", "space", "b")
+        assert "Step 2" in app.text
+        await app.press("p")
+        await app.until("the end")
+        position = run.cases["item"].tolist().index(case.id)
+        for name, turns in screen.lanes.items():
+            share = run.per_case(name, "reconstruction@7")[position]
+            assert len(recovered(turns)) / len(case.hidden) == pytest.approx(share)
+            assert f"{len(recovered(turns))} of {len(case.hidden)} " in app.text
+        await app.press("n")
+        assert screen.case != case and "Step 1" in app.text
+
+
+async def test_no_ranker_has_learned_from_the_replayed_item(tiny_store):
+    async with driving(tiny_store, page="Replay") as app:
+        await app.press("o")
+        await app.enter("Q43")
+        assert "4 properties or more" in await app.dismiss_error()
+        await app.press("o")
+        await app.enter("Q666")
+        screen = app.app.screen
+        assert screen.case.id == 666
+        # The item is the only one of its class, so rules for that class could come from nowhere else.
+        (only_class,) = open_store(tiny_store).corpus.classes(open_store(tiny_store).items.get(666).terms)
+        rankers = screen.lineup.ready(screen.choices).values()
+        assert [ranker.corpus.rules(only_class) for ranker in rankers] == [None] * 3
