@@ -49,8 +49,8 @@ TableOption = Annotated[
     typer.Option(
         "--table",
         metavar="NAME",
-        help="measures, significance, pairs, classes, sizes, properties, cost, paper, standings, figures or items. "
-        "Repeat it for more.",
+        help="measures, significance, pairs, classes, sizes, properties, cost, paper, standings, figures "
+        "or items. Repeat it for more.",
     ),
 ]
 MeasureOption = Annotated[
