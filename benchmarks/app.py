@@ -5,6 +5,7 @@
 It needs Linux or macOS.
 """
 
+import atexit
 import fcntl
 import os
 import pty
@@ -39,6 +40,7 @@ class Terminal:
         command = [Path(sys.executable).with_name("propsuggest-tui"), *map(str, arguments)]
         started = time.perf_counter()
         self._app = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=environment)
+        atexit.register(self._app.kill)
         os.close(slave)
         self.wait_for(SUGGESTED)
         self.launch_seconds = time.perf_counter() - started

@@ -114,7 +114,7 @@ class _Child:
 
     def _report(self, update: Update) -> None:
         due = monotonic() - self._reported >= _SECONDS_BETWEEN_UPDATES
-        if due or update.stage != self._stage or update.done == update.total:
+        if due or update.figures or update.stage != self._stage or update.done == update.total:
             self._stage, self._reported = update.stage, monotonic()
             self._send("progress", update)
 

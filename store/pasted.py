@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from propsuggest.core.errors import UsageError
-from propsuggest.core.terms import Term, parse_term, properties_of
+from propsuggest.core.terms import Term, parse_term
 from propsuggest.core.text import printable
 from propsuggest.store.items import StoredItem
 from propsuggest.store.names import Names
 from propsuggest.store.readers.batch import split_terms
 
-MOST_TERMS = 5000
+MOST_TERMS = 20_000
 _MOST_PROBLEMS = 5
 
 
@@ -34,8 +34,8 @@ def read_entity(text: str, language: str) -> StoredItem:
     from propsuggest.store.readers.entities import entity_terms
 
     number, label, terms = entity_terms(text, language)
-    if len(properties_of(terms)) > MOST_TERMS:
-        raise UsageError(f"An item can have {MOST_TERMS:,} properties here, and this one has more.")
+    if len(terms) > MOST_TERMS:
+        raise UsageError(f"An item can have {MOST_TERMS:,} terms here. Paste its properties' ids instead.")
     return StoredItem(number, f"Q{number}", printable(label or f"Q{number}"), terms)
 
 

@@ -1,6 +1,8 @@
 """The app: it opens a store and wires the screens together."""
 
 import asyncio
+import os
+import random
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -48,7 +50,7 @@ class Propsuggest(Guarded, App[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (33, "-tall"), (46, "-very-tall")]
     BINDINGS = [
         *(
-            Binding(f"{n},alt+{n}", f"show('{name}')", name, show=False, tooltip=f"Go to the {name} screen")
+            Binding(str(n), f"show('{name}')", name, show=False, tooltip=f"Go to the {name} screen")
             for n, name in enumerate(PAGES, 1)
         ),
         Binding("f1,question_mark", "help", "Help", key_display="?", tooltip="Explain what is highlighted"),
@@ -62,14 +64,21 @@ class Propsuggest(Guarded, App[None]):
     """The chosen rankers, fitted on the whole store."""
 
     def __init__(
-        self, store: Store | None = None, rankers: Sequence[Choice] = (), shown: bool = True
+        self,
+        store: Store | None = None,
+        rankers: Sequence[Choice] = (),
+        shown: bool = True,
+        seed: int | None = None,
     ) -> None:
         """With no store, the sample. `rankers` are offered as they are set up here, and perhaps `shown`."""
         super().__init__()
         self._first_store, self._rankers = store, (rankers, shown)
+        self.generator = random.Random(seed)
+        """It draws the examples and the random items."""
         self.pages = list(PAGES)
         self.running: dict[str, str] = {}
         """How far the long job of each screen that has one has come."""
+        self.last_page: Page | None = None
         self.command = ""
         """The last one copied. Not every terminal has a clipboard for apps, so it is printed at the end."""
         self.preferences = Preferences.load()
@@ -80,7 +89,14 @@ class Propsuggest(Guarded, App[None]):
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
+        if not self.is_headless:
+            self.set_interval(1, self._leave_if_hung_up)
         self._start()
+
+    def _leave_if_hung_up(self) -> None:
+        """Where no signal tells of a closed terminal, Textual would go on reading it for ever."""
+        if not os.isatty(0):
+            self.exit(return_code=1)
 
     @task
     async def _start(self) -> None:

@@ -2,6 +2,7 @@
 
 from textual.theme import Theme
 
+# The greys are nearly neutral: a terminal with 256 colours would round a tinted one to navy or black.
 DARK = Theme(
     "propsuggest-dark",
     primary="#5cb3e8",
@@ -10,11 +11,11 @@ DARK = Theme(
     success="#5fcf94",
     warning="#f2b84b",
     error="#f27d7d",
-    foreground="#e2e8f0",
-    background="#10151c",
-    surface="#19212c",
-    panel="#232e3c",
-    variables={"footer-background": "#19212c", "footer-key-foreground": "#5cb3e8"},
+    foreground="#e3e4e6",
+    background="#14161a",
+    surface="#1e2126",
+    panel="#2d3138",
+    variables={"footer-background": "#1e2126", "footer-key-foreground": "#5cb3e8"},
 )
 LIGHT = Theme(
     "propsuggest-light",
@@ -24,12 +25,12 @@ LIGHT = Theme(
     success="#1d7a48",
     warning="#a85400",
     error="#b3261e",
-    foreground="#141b24",
-    background="#fbfcfd",
-    surface="#edf1f5",
-    panel="#dde4ec",
+    foreground="#1a1c1f",
+    background="#fbfbfb",
+    surface="#eeeff0",
+    panel="#dee0e3",
     dark=False,
-    variables={"footer-background": "#edf1f5", "footer-key-foreground": "#006699"},
+    variables={"footer-background": "#eeeff0", "footer-key-foreground": "#006699"},
 )
 
 _SERIES = {

@@ -3,12 +3,11 @@ import shlex
 from pathlib import Path
 
 import pytest
+from commands import call
 from driving import driving
-from typer.testing import CliRunner
 
 from propsuggest.core.evaluation.race import recovered
 from propsuggest.store import open_store
-from propsuggest.tui.cli.main import app as commands
 
 
 def column(table, n):
@@ -45,8 +44,8 @@ async def test_an_evaluation_from_the_form_to_an_exported_report(tiny_store):
         await app.enter("report.json")
         assert "exists already" in app.text
         await app.press("escape", "escape", "c", "escape")
-        printed = CliRunner().invoke(commands, [*shlex.split(app.app.clipboard)[1:], "--format", "json"])
-        assert json.loads(printed.stdout)["rankers"] == expected.figures()
+        printed = call(*shlex.split(app.app.clipboard)[1:], "--format", "json")
+        assert printed.json["rankers"] == expected.figures()
 
 
 @pytest.mark.parametrize("protocol", ["reconstruction", "leave-one-out"])
@@ -72,7 +71,7 @@ async def test_progress_is_live_explore_works_meanwhile_and_cancel_keeps_nothing
         app.app.session.choices = app.app.session.usable(["WD"])
         await app.press("enter")
         await app.until("Learning")
-        assert "40%" in app.text and len(app("Leaderboard").standings) == 8
+        await app.until(lambda: "40%" in app.text and len(app("Leaderboard").standings) == 8)
         await app.press("1")
         await app.enter("P31=Q482994")
         assert "performer" in app.text and "Evaluate 40%" in app.text

@@ -4,18 +4,17 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from commands import call
 from driving import driving
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
-from typer.testing import CliRunner
 
 from propsuggest.core.judging import Judgement, pool, wilson
 from propsuggest.core.rankers.fitted import Candidate
 from propsuggest.store import build_store, open_store
 from propsuggest.store.sqlite import connection
 from propsuggest.store.sqlite.judgements import Judgements
-from propsuggest.tui.cli.main import app as commands
 
 
 async def start(app, name="=Ada [b]"):
@@ -56,9 +55,7 @@ async def test_blind_marks_are_saved_at_once_revealed_exported_and_outlive_a_reb
     assert all(("WD" in row["rankers"].split("|")) == (row["useful"] == "1") for row in rows)
 
     build_store(tiny_dump, tiny_store, force=True)
-    CliRunner().invoke(
-        commands, ["export", "judgements", "--store", str(tiny_store), "--output", "again.csv"]
-    )
+    call("export", "judgements", "--store", tiny_store, "--output", "again.csv")
     assert Path("again.csv").read_bytes() == Path("judgements.csv").read_bytes()
 
 

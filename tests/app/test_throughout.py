@@ -9,7 +9,7 @@ from driving import driving
 from rich.cells import cell_len
 
 from propsuggest.core.text import printable
-from propsuggest.store import open_store
+from propsuggest.store import build_store, open_store
 from propsuggest.store.home import home_folder
 from propsuggest.tui.screens.explore import Explore
 
@@ -128,6 +128,18 @@ async def test_errors_open_a_dialog_and_the_app_lives_on(tiny_store, monkeypatch
         await app.enter("ate of death")
         assert "date of death ×" in app.text
         await app.click_on("5 Data")
+        assert "distinct properties" in app.text
+
+
+async def test_an_error_on_arrival_opens_one_dialog_not_an_endless_row():
+    Path("two.tsv").write_text("item\tproperty\tvalue\nQ1\tP31\tQ5\nQ2\tP21\t\n")
+    build_store("two.tsv", "two.db")
+    async with driving("two.db") as app:
+        await app.press("2")
+        assert "no item with 4 properties" in await app.dismiss_error()
+        await app.press("space", "p", "3", "g")
+        assert "no item with 4 properties" in await app.dismiss_error()
+        await app.press("5")
         assert "distinct properties" in app.text
 
 

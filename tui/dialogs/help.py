@@ -32,7 +32,7 @@ class Help(Dialog[None]):
             for _, binding in page.commands()
             if not binding.action.startswith("show(")
         ]
-        self._keys.append((f"1 to {len(page.app.pages)}", "Go to a screen; with Alt while you type"))
+        self._keys.append((f"1 to {len(page.app.pages)}", "Go to a screen, when you are not typing"))
 
     def body(self) -> ComposeResult:
         with VerticalScroll():

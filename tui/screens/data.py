@@ -114,7 +114,7 @@ class Data(Page):
             call = "propsuggest.store.build.pipeline:build", [order.source], order.store
             await self._bar.run(*call, labels=labels, force=order.replace)
             self._bar.say(f"Built {order.store}")
-            self.app.use(Store(order.store), ask=not self.is_current)
+            self.app.use(Store(order.store), ask=self.app.screen is not self)
 
     def action_cancel(self) -> None:
         self.workers.cancel_group(self, "action_build")

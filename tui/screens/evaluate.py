@@ -24,6 +24,7 @@ from propsuggest.tui.widgets.report_table import ReportTable
 from propsuggest.tui.widgets.results import Results
 from propsuggest.tui.widgets.standings import Standings
 
+_SECONDS_A_FRAME = 0.25
 _TESTS = {
     "difference": "The first one's figure less the second one's. ± spans its 95% interval.",
     "Mann-Whitney p": "How easily chance gives such a gap, by the paper's test. Below 0.05 is unlikely.",
@@ -61,6 +62,7 @@ class Evaluate(Page):
         self._protocol, self._measure = PROTOCOLS[Settings.protocol], 0
         self._names: list[str] = []
         self._figures: dict[str, dict[str, float]] = {}
+        self._drawn = self._figures
         self._form, self._results = EvaluationForm([]), Results(self.store)
         self._bar = JobBar("Evaluate", "Press Enter to start. The other screens stay usable meanwhile.")
 
@@ -75,6 +77,7 @@ class Evaluate(Page):
     def on_mount(self) -> None:
         if self.available:
             self.call_after_refresh(self._begin)
+            self.set_interval(_SECONDS_A_FRAME, self._follow)
 
     def _begin(self) -> None:
         self._results.list_runs()
@@ -151,17 +154,19 @@ class Evaluate(Page):
     def _progress(self, update: Update) -> None:
         if update.figures:
             self._figures = update.figures
-            if self.is_current:
-                self._draw()
+
+    def _follow(self) -> None:
+        """Figures can come faster than curves are worth drawing."""
+        if self.is_current and self._figures is not self._drawn:
+            self._draw()
 
     def on_screen_resume(self) -> None:
         if self._unseen:
             self._show(self._unseen)
-        elif self._figures:
-            self._draw()
 
     def _draw(self) -> None:
         measure = next(measure for measure in self._protocol.measures if measure.name == self.measure)
+        self._drawn = self._figures
         self.query_one(Standings).show(self._names, self._figures, measure)
 
     def _show(self, run: Run) -> None:

@@ -1,7 +1,6 @@
 """Explore: describe an item, and see what each ranker thinks it lacks."""
 
 import asyncio
-import random
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -56,7 +55,6 @@ class Explore(Page):
         self.draft = Draft()
         self._undone: list[Draft] = []
         self._history: list[Draft] = []
-        self._generator = random.Random()
 
     def body(self) -> ComposeResult:
         self._pane, self.suggestions = ItemPane(self.store), Suggestions(self.session, self.app.lineup)
@@ -66,8 +64,11 @@ class Explore(Page):
     def topics(self) -> list[tuple[str, str]]:
         return self.ranker_topics(self.suggestions.columns, self.session.choices)
 
-    def on_screen_resume(self) -> None:
+    def arrive(self) -> None:
         self._load()
+
+    def action_stop_typing(self) -> None:
+        self._pane.line.focus()
 
     @task
     async def _load(self) -> None:
@@ -84,7 +85,7 @@ class Explore(Page):
 
     async def _example(self) -> Draft:
         ready = self.app.lineup.ready(self.session.choices)
-        return drafts.of_example(await asyncio.to_thread(find_example, self.store, ready, self._generator))
+        return drafts.of_example(await asyncio.to_thread(find_example, self.store, ready, self.app.generator))
 
     def _change(self, draft: Draft) -> None:
         if draft != self.draft:
@@ -137,7 +138,10 @@ class Explore(Page):
 
     @task
     async def _open_entity(self, text: str) -> None:
-        self._open(await asyncio.to_thread(read_entity, text, self.store.summary.language))
+        item = await asyncio.to_thread(read_entity, text, self.store.summary.language)
+        # An entity can have thousands of values. Their labels are looked up here, and remembered.
+        await asyncio.to_thread(lambda: list(map(self.store.names.describe, item.terms)))
+        self._open(item)
 
     def _add_listed(self, text: str) -> None:
         terms, problems = read_list(text, self.store.names)
@@ -187,7 +191,7 @@ class Explore(Page):
             self._open(item)
 
     def action_random(self) -> None:
-        self._open(self.store.items.random(self._generator))
+        self._open(self.store.items.random(self.app.generator))
 
     @task
     async def action_rankers(self) -> None:

@@ -1,7 +1,6 @@
 """Judge: an editor marks pooled suggestions, blind to where they came from."""
 
 import asyncio
-import random
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -66,7 +65,7 @@ class Judge(Page):
         self.item, self._item_id, self._draft = "", "", Draft()
         self.sources: dict[int, tuple[str, ...]] = {}
         self._kept, self._ballot = Judgements(self.store.path), Ballot(self.store)
-        self._shuffle = random.random()
+        self._shuffle = self.app.generator.random()
         self._last: int | None = None
         # One thread keeps marks in the order of the keys, and finishes them even if the app is closed.
         self._clerk = ThreadPoolExecutor(1)
@@ -86,8 +85,12 @@ class Judge(Page):
             facts = [(Content(), fact) for fact in property_facts(self.store, prop)]
             self.query_one(Passage).show(f"P{prop} {self.store.names.describe(prop)}", facts)
 
-    def on_mount(self) -> None:
-        self.action_next()
+    def arrive(self) -> None:
+        """The rankers may have changed meanwhile."""
+        if self.item:
+            self._pool(self._draft, self._item_id)
+        else:
+            self.action_next()
 
     def _in_turn(self, call: Callable[[], Result]) -> "asyncio.Future[Result]":
         return asyncio.shield(asyncio.wrap_future(self._clerk.submit(call)))
@@ -116,6 +119,7 @@ class Judge(Page):
         chips.show([Chip(term, self.store.names.describe(term)) for term in reversed(draft.terms)])
         chips.border_title = plain(draft.title)
         pooled = f"{counted(len(lists), 'ranker')} pooled" + (f", {waiting} not ready yet" if waiting else "")
+        pooled += "" if identifiers else ", IDs hidden"
         chips.border_subtitle = plain(f"{pooled} · judge: {judge} (j to change)" if judge else pooled)
 
     def action_mark(self, useful: bool | None) -> None:
@@ -164,10 +168,10 @@ class Judge(Page):
     async def action_next(self) -> None:
         if self.session.has_items:
             # An editor cannot judge an item that has no name.
-            drawn = [self.store.items.random() for _ in range(_TRIED)]
+            drawn = [self.store.items.random(self.app.generator) for _ in range(_TRIED)]
             self._open(max(drawn, key=lambda item: (item.id != self.item, item.label != item.id)))
         else:
-            example = await asyncio.to_thread(find_example, self.store, {}, random.Random())
+            example = await asyncio.to_thread(find_example, self.store, {}, self.app.generator)
             self._pool(drafts.of_example(example))
 
     @task

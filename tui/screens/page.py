@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Footer, Input, Static
 
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.store.api import Store
@@ -35,6 +35,8 @@ class Page(Guarded, Screen[None]):
     ABOUT: ClassVar[str] = ""
     """What the screen is for, in an editor's words."""
     NEEDS_ITEMS: ClassVar[bool] = False
+
+    BINDINGS = [Binding("escape", "stop_typing", show=False)]
 
     app: Propsuggest
 
@@ -67,6 +69,20 @@ class Page(Guarded, Screen[None]):
         keys = {b.action: b for b in reversed([*Binding.make_bindings(self.BINDINGS)]) if b.show}.values()
         own = sum(len(f" {self.app.get_key_display(b)} {b.description} ") for b in keys)
         return own + _APP_KEYS_WIDTH > self.app.size.width
+
+    def on_screen_resume(self) -> None:
+        if self.app.last_page is not self:
+            self.app.last_page = self
+            if self.available:
+                self.arrive()
+
+    def arrive(self) -> None:
+        """The user came from another screen. A closing dialog does not count: if it told of an error in
+        the work that starts here, it would open again for ever."""
+
+    def action_stop_typing(self) -> None:
+        if isinstance(self.focused, Input):
+            self.set_focus(None)
 
     def on_resize(self) -> None:
         for footer in self.query(Footer):

@@ -1,13 +1,13 @@
 """Replay: the paper's protocol on one item, a step at a time."""
 
 import asyncio
-import random
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Container, VerticalScroll
 
+from propsuggest.core.errors import PropsuggestError
 from propsuggest.core.evaluation.cases import Case
 from propsuggest.core.evaluation.loop import Settings
 from propsuggest.core.evaluation.race import Turn, recovered, turns
@@ -54,6 +54,7 @@ class Replay(Page):
         super().__init__()
         self.case: Case | None = None
         self.lanes: dict[str, list[Turn]] = {}
+        self._failures: dict[str, PropsuggestError] = {}
         self.step = 1
         self.lineup = Lineup(self, self.store, Settings())
         self._pair: Sequence[Choice] = ()
@@ -65,7 +66,9 @@ class Replay(Page):
         return self._pair or self.session.choices
 
     def body(self) -> ComposeResult:
-        yield Chips(id="shown", empty="Holding test items out…").add_class("pane")
+        yield Chips(id="shown", empty="No item yet. Press n for a random one, or o to name one.").add_class(
+            "pane"
+        )
         yield Columns()
         with Container(id="standings"):
             yield VerticalScroll(Race(), id="race", classes="pane", can_focus=False)
@@ -77,10 +80,10 @@ class Replay(Page):
     def on_mount(self) -> None:
         self._timer = self.set_interval(_SECONDS_A_STEP, self._advance, pause=True)
 
-    def on_screen_resume(self) -> None:
+    def arrive(self) -> None:
         if self.case:
             self._load()
-        elif self.available and not self.busy("open"):
+        elif not self.busy("open"):
             self.open()
 
     def on_screen_suspend(self) -> None:
@@ -93,7 +96,7 @@ class Replay(Page):
         """This item or a random one; as in the run that had these settings, if there are any."""
         self._play(False)
         if item is None:
-            held_out, case = await asyncio.to_thread(random_case, self.store, random.Random(), self.case)
+            held_out, case = await asyncio.to_thread(random_case, self.store, self.app.generator, self.case)
         else:
             held_out, case = await asyncio.to_thread(held_out_case, self.store, item, settings or Settings())
         self.workers.cancel_group(self, "_race")
@@ -102,7 +105,7 @@ class Replay(Page):
             self.lineup.listeners.clear()
             self.lineup = Lineup(self, self.store, held_out)
         self.lineup.listeners[:] = [self._race]
-        self.case, self.lanes, self.step, self._pair = case, {}, 1, pair
+        self.case, self.lanes, self._failures, self.step, self._pair = case, {}, {}, 1, pair
         shown, describe = self.query_one("#shown", Chips), self.store.names.describe
         shown.border_title = plain(f"{drafts.item_title(self.store.items.get(case.id))}: the start")
         shown.show([Chip(term, describe(term)) for term in drafts.of_terms(case.shown, "").terms])
@@ -119,7 +122,10 @@ class Replay(Page):
         assert self.case
         for name, ranker in self.lineup.ready(self.choices).items():
             if name not in self.lanes:
-                self.lanes[name] = await asyncio.to_thread(turns, ranker, self.case)
+                try:
+                    self.lanes[name] = await asyncio.to_thread(turns, ranker, self.case)
+                except PropsuggestError as error:
+                    self._failures[name] = error
         self._draw()
 
     @property
@@ -137,7 +143,7 @@ class Replay(Page):
             [
                 turn_column(self.store, name, lanes[name], hidden)
                 if name in lanes
-                else waiting_column(name, self.lineup.states.get(name))
+                else waiting_column(name, self._failures.get(name) or self.lineup.states.get(name))
                 for name in (choice.name for choice in self.choices)
             ]
         )

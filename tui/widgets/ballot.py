@@ -9,11 +9,7 @@ from propsuggest.store.api import Store
 from propsuggest.tui.text import MUTED, plain
 from propsuggest.tui.widgets.ranker_columns import IDENTIFIER
 
-_MARKS = {
-    None: (" ·            ", MUTED),
-    True: (" ✓ useful     ", "bold $success"),
-    False: (" ✗ not useful ", "$error"),
-}
+_MARKS = {None: ("·", MUTED), True: ("✓ useful", "bold $success"), False: ("✗ not useful", "$error")}
 
 
 class Ballot(OptionList):
@@ -36,6 +32,7 @@ class Ballot(OptionList):
         super().__init__(classes="pane")
         self._store = store
         self.marks: dict[int, bool | None] = {}
+        self._pointed: int | None = None
 
     @property
     def current(self) -> int | None:
@@ -52,6 +49,12 @@ class Ballot(OptionList):
         self.marks[prop] = useful
         self.replace_option_prompt_at_index(list(self.marks).index(prop), self._line(prop))
         self._count()
+
+    def on_option_list_option_highlighted(self) -> None:
+        before, self._pointed = self._pointed, self.current
+        for n, prop in enumerate(self.marks):
+            if prop in (before, self._pointed):
+                self.replace_option_prompt_at_index(n, self._line(prop))
 
     def go_to_unmarked(self) -> None:
         start, unmarked = (
@@ -71,4 +74,8 @@ class Ballot(OptionList):
     def _line(self, prop: int) -> Content:
         entity = self._store.names.entity(f"P{prop}")
         about = f" {IDENTIFIER}  {entity.id}" if entity.is_identifier else f"  {entity.id}"
-        return Content.assemble(_MARKS[self.marks[prop]], " ", plain(entity.label), plain(about, MUTED))
+        here, (mark, style) = prop == self._pointed, _MARKS[self.marks[prop]]
+        if here and self.marks[prop] is None:
+            mark, style = "y or n?", "$primary"
+        start = Content.assemble(("▶ " if here else "  ", "$primary"), (f"{mark:<13}", style))
+        return start + plain(entity.label) + plain(about, MUTED)

@@ -33,7 +33,6 @@ class Chips(Widget):
         Binding("left,up", "move(-1)", show=False),
         Binding("right,down", "move(1)", show=False),
         Binding("delete,backspace,enter", "remove", "Remove", tooltip="Remove the highlighted term"),
-        Binding("escape", "app.focus_next", show=False),
     ]
 
     @dataclass

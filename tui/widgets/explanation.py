@@ -19,8 +19,8 @@ class ExplanationPanes(Horizontal):
     ExplanationPanes {
         Passage { height: 100%; text-wrap: nowrap; }
         #why { width: 3fr; }
-        #what { width: 2fr; }
-        #ranks { width: 30; }
+        #what { width: 2fr; min-width: 40; }
+        #ranks { width: 29; }
     }
     .-narrow ExplanationPanes {
         #why { width: 2fr; }

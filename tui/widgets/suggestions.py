@@ -65,9 +65,11 @@ class Suggestions(Guarded, Vertical):
     @task
     async def _ask(self, item: Item) -> None:
         store, ready = self._session.store, self._lineup.ready(self._session.choices)
-        self.answers = await asyncio.to_thread(side_by_side, store, ready, item, self._identifiers)
-        self._draw()
-        self.call_after_refresh(self.shown.set)
+        try:
+            self.answers = await asyncio.to_thread(side_by_side, store, ready, item, self._identifiers)
+            self._draw()
+        finally:
+            self.call_after_refresh(self.shown.set)
 
     def _draw(self) -> None:
         self.columns.show([self._column(choice.name) for choice in self._session.choices])

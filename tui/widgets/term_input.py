@@ -42,7 +42,7 @@ class TermInput(Line):
         return not self.value and character is not None and character in _SHORTCUTS
 
     def on_key(self, event: Key) -> None:
-        if self._is_shortcut(event.character) or event.key.startswith("alt+"):
+        if self._is_shortcut(event.character):
             event.prevent_default()
 
     def on_paste(self, event: Paste) -> None:
