@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from propsuggest.core.arrays import Bools, Floats, Ints
+from propsuggest.core.arrays import Bools, Ints
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.catalogue import Catalogue
 from propsuggest.core.challenge.feedback import Feedback
@@ -96,18 +96,15 @@ class LeaveOneOut(Diversifier):
 
 @dataclass
 class MarginalRelevance(Diversifier):
-    """Take next the item with the most (1 − weight) × relevance − weight × Jaccard with those taken.
+    """Take next the item with the most (1 − weight) × relevance − weight × Jaccard with those taken."""
 
-    Relevance is the score, scaled so that the shortlist's last is 0 and its first twenty average 1.
-    """
-
-    weight: float = 0.2
+    weight: float = 0.4
     pool: int = 60
 
     def choose(self, shortlist: Shortlist, profiles: Feedback, length: int) -> Ints:
         alike = jaccard(self.catalogue.topics, shortlist.items)
         # Relevance keeps a sliver of weight, to order the items that overlap equally.
-        gain = np.where(shortlist.items >= 0, max(1 - self.weight, 1e-6) * _relevance(shortlist), -1e9)
+        gain = np.where(shortlist.items >= 0, max(1 - self.weight, 1e-6) * shortlist.relevance(), -1e9)
         users, places = np.arange(len(gain)), []
         for _ in range(min(length, gain.shape[1])):
             places.append(gain.argmax(axis=1))
@@ -128,12 +125,5 @@ class PageRankPriors(Diversifier):
 
     def choose(self, shortlist: Shortlist, profiles: Feedback, length: int) -> Ints:
         walked = np.take_along_axis(self._pagerank.score_all(profiles), shortlist.items, axis=1)
-        total = _relevance(shortlist) + _relevance(Shortlist(shortlist.items, walked))
+        total = shortlist.relevance() + Shortlist(shortlist.items, walked).relevance()
         return np.argsort(np.where(shortlist.items >= 0, -total, np.inf), axis=1, kind="stable")[:, :length]
-
-
-def _relevance(shortlist: Shortlist) -> Floats:
-    listed = shortlist.items >= 0
-    scores = np.where(listed, shortlist.scores, 0).astype(np.float64)
-    above = np.where(listed, scores - scores.min(axis=1, where=listed, initial=np.inf, keepdims=True), 0)
-    return np.asarray(above / np.maximum(above[:, :20].mean(axis=1, keepdims=True), 1e-30))

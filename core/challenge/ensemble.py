@@ -1,6 +1,8 @@
-"""Our own approaches. Every weight here was chosen on random splits of the training files."""
+"""Our own approaches. Their weights were chosen on splits of the training files."""
 
-from propsuggest.core.challenge.learners import blind_correction, correction
+from functools import partial
+
+from propsuggest.core.challenge.learners import correction
 from propsuggest.core.challenge.scorers.base import Scorer, Signal
 from propsuggest.core.challenge.scorers.baselines import Bias
 from propsuggest.core.challenge.scorers.kernel import KernelRidge
@@ -25,13 +27,13 @@ from propsuggest.core.challenge.scorers.statistics import AuthorStatistics, Item
 from propsuggest.core.challenge.scorers.taste import Taste
 from propsuggest.core.challenge.stacking import Reranker, Stack
 
-_USERS = SameUsers(source=0.6, target=0.3, activity=0.3, damping=3)
+_USERS = SameUsers(source=0.72, target=0.36, activity=0.3, damping=3)
 _AUTHOR, _SERIES = Same("author"), Same("series")
 
 
 def neighbours(task: int) -> Scorer:
     content = Mixture(
-        ((0.06, same_content), (0.015, _AUTHOR), (0.03, _SERIES), (0.04, sequels), (0.007, mentions))
+        ((0.096, same_content), (0.024, _AUTHOR), (0.03, _SERIES), (0.04, sequels), (0.007, mentions))
     )
     # A disliked item was still chosen, so it says half as much about the next choice.
     return ItemNeighbours(Mixture(((1, Popular(_USERS, 0.1)), (1, Popular(content, 0.4)))), disliked=0.5)
@@ -47,21 +49,14 @@ def ensemble(task: int) -> Scorer:
     # Task 2 only orders a user's items, so the learner is told nothing of how many the user likes. In
     # DBbook's training file that number is spread evenly from none to nearly all, which is the mark of
     # sampling and not of taste, and what is learned from it would not hold outside that file.
-    return Stack(members, blind_correction, folds=8)
+    return Stack(members, partial(correction, first_shown=1), folds=8)
 
 
 def _signals_of_choice() -> list[Signal]:
-    indirect = [Via(_USERS, _USERS), Via(same_content, _USERS), Via(_USERS, _AUTHOR)]
-    others: list[Similarity] = [
-        SameUsers(source=1, target=0, activity=1, damping=1),
-        Same("subject"),
-        sequels,
-        mentions,
-    ]
+    indirect: list[Similarity] = [Via(_USERS, _USERS), Via(same_content, _USERS), Via(_USERS, _AUTHOR)]
     return [
         *(Votes(ItemNeighbours(similarity)) for similarity in (_USERS, same_content, _AUTHOR, _SERIES)),
-        *(ItemNeighbours(similarity, disliked=0.5) for similarity in (*indirect, *others)),
-        UserNeighbours(100, disliked=0.5),
+        *(ItemNeighbours(similarity, disliked=0.5) for similarity in (*indirect, sequels, mentions)),
         UserStatistics(),
         ItemStatistics(),
         AuthorStatistics(),

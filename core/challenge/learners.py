@@ -1,7 +1,11 @@
-"""Models that turn signals into one score. Each is fitted on a table and returns its predicting function."""
+"""Models that turn signals into one score. Each is fitted on a table, and returns its predicting function.
+
+Those functions are partials, not closures, so that a fitted scorer can come back from a child process.
+"""
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,9 +20,7 @@ Learner = Callable[[Floats, Floats, int], Predict]
 def linear(table: Floats, targets: Floats, seed: int) -> Predict:
     from sklearn.linear_model import Ridge
 
-    standard = _standardiser(table)
-    model = Ridge(alpha=10).fit(standard(table), targets)
-    return lambda rows: model.predict(standard(rows))
+    return partial(_predicted, _standardised(Ridge(alpha=10), table, targets))
 
 
 def logistic(table: Floats, targets: Floats, seed: int) -> Predict:
@@ -26,11 +28,9 @@ def logistic(table: Floats, targets: Floats, seed: int) -> Predict:
     from sklearn.linear_model import LogisticRegression
 
     classes = np.rint(targets)
-    if np.ptp(classes) == 0:
+    if not 1 < len(np.unique(classes)) <= 11:
         return linear(table, targets, seed)
-    standard = _standardiser(table)
-    model = _fit_briefly(LogisticRegression(max_iter=100), standard(table), classes)
-    return lambda rows: model.predict_proba(standard(rows)) @ model.classes_
+    return partial(_expected, _standardised(LogisticRegression(max_iter=100), table, classes))
 
 
 def forest(table: Floats, targets: Floats, seed: int) -> Predict:
@@ -39,32 +39,23 @@ def forest(table: Floats, targets: Floats, seed: int) -> Predict:
     model = RandomForestRegressor(
         60, min_samples_leaf=25, max_features=0.33, max_samples=min(len(table), 30_000), random_state=seed
     )
-    predict: Predict = model.fit(table, targets).predict
-    return predict
+    return partial(_predicted, model.fit(table, targets))
 
 
-def correction(table: Floats, targets: Floats, seed: int) -> Predict:
-    """The first signal, plus what boosted trees and a small network make of its errors."""
+def correction(table: Floats, targets: Floats, seed: int, first_shown: int = 0) -> Predict:
+    """The first signal, plus what boosted trees and a small network make of its errors.
+
+    They are shown the signals from `first_shown` on.
+    """
     from sklearn.ensemble import HistGradientBoostingRegressor
     from sklearn.neural_network import MLPRegressor
 
-    errors, standard = targets - table[:, 0], _standardiser(table)
+    shown, errors = table[:, first_shown:], targets - table[:, 0]
     trees = HistGradientBoostingRegressor(
         learning_rate=0.03, max_iter=200, max_leaf_nodes=12, **_cautious(200, seed)
-    ).fit(table, errors)
+    )
     network = MLPRegressor(hidden_layer_sizes=(64,), alpha=0.5, **_schedule(len(table), 512, 4000, seed))
-    _fit_briefly(network, standard(table), errors)
-    return lambda rows: rows[:, 0] + (trees.predict(rows) + network.predict(standard(rows))) / 2
-
-
-def blind_correction(table: Floats, targets: Floats, seed: int) -> Predict:
-    """As `correction`, but the models are not shown the first signal, which tells the user's level."""
-
-    def hidden(rows: Floats) -> Floats:
-        return np.column_stack([np.zeros(len(rows), rows.dtype), rows[:, 1:]])
-
-    errors = correction(hidden(table), targets - table[:, 0], seed)
-    return lambda rows: rows[:, 0] + errors(hidden(rows))
+    return partial(_corrected, trees.fit(shown, errors), _standardised(network, shown, errors), first_shown)
 
 
 def odds_of_liking(table: Floats, targets: Floats, seed: int) -> Predict:
@@ -77,23 +68,32 @@ def odds_of_liking(table: Floats, targets: Floats, seed: int) -> Predict:
 
     trees = HistGradientBoostingClassifier(
         learning_rate=0.08, max_iter=120, l2_regularization=10, **_cautious(100, seed)
-    ).fit(table, targets == 2)
-    knee = 0.3 * table.std(axis=0) + 1e-9
-
-    def squash(rows: Floats) -> Floats:
-        return np.asarray(np.arcsinh(rows / knee))
-
-    standard = _standardiser(squash(table))
+    )
     network = MLPClassifier(
         (64,), alpha=0.02, learning_rate_init=0.002, **_schedule(len(table), 1024, 4500, seed)
     )
-    _fit_briefly(network, standard(squash(table)), targets)
+    # Similarities have long tails, which a network learns from better once they are squashed.
+    knee = 0.3 * table.std(axis=0) + 1e-9
+    squashed = _standardised(network, np.arcsinh(table / knee), targets)
+    return partial(_log_odds, trees.fit(table, targets == 2), squashed, knee)
 
-    def predict(rows: Floats) -> Floats:
-        chances = np.log(network.predict_proba(standard(squash(rows))) + 1e-9)
-        return np.asarray((trees.decision_function(rows) + chances[:, -1] - chances[:, 0]) / 2)
 
-    return predict
+def _predicted(model: Any, rows: Floats) -> Floats:
+    return np.asarray(model.predict(rows))
+
+
+def _expected(model: Any, rows: Floats) -> Floats:
+    return np.asarray(model.predict_proba(rows) @ model.classes_)
+
+
+def _corrected(trees: Any, network: Any, first_shown: int, rows: Floats) -> Floats:
+    shown = rows[:, first_shown:]
+    return np.asarray(rows[:, 0] + (trees.predict(shown) + network.predict(shown)) / 2)
+
+
+def _log_odds(trees: Any, network: Any, knee: Floats, rows: Floats) -> Floats:
+    chances = np.log(network.predict_proba(np.arcsinh(rows / knee)) + 1e-9)
+    return np.asarray((trees.decision_function(rows) + chances[:, -1] - chances[:, 0]) / 2)
 
 
 def _cautious(leaf: int, seed: int) -> dict[str, Any]:
@@ -102,23 +102,23 @@ def _cautious(leaf: int, seed: int) -> dict[str, Any]:
 
 def _schedule(rows: int, batch: int, steps: int, seed: int) -> dict[str, Any]:
     """About the same number of steps whatever the table's size, and at most 40 passes."""
-    return {
-        "batch_size": min(batch, rows),
-        "max_iter": int(np.clip(steps * batch / rows, 3, 40)),
-        "random_state": seed,
-    }
+    passes = int(np.clip(steps * batch / rows, 3, 40))
+    return {"batch_size": min(batch, rows), "max_iter": passes, "random_state": seed}
 
 
-def _standardiser(table: Floats) -> Predict:
-    centre, spread = table.mean(axis=0), table.std(axis=0)
-    spread[spread < 1e-6] = 1
-    return lambda rows: (rows - centre) / spread
-
-
-def _fit_briefly(model: Any, table: Floats, targets: Floats) -> Any:
-    """Stopping before convergence is meant here."""
+def _standardised(model: Any, table: Floats, targets: Floats) -> Any:
+    """The model, fitted behind a scaler. Stopping before convergence is meant here."""
     from sklearn.exceptions import ConvergenceWarning
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        return model.fit(table, targets)
+        # The network swallows Ctrl+C with this warning, and would go on half-trained.
+        warnings.filterwarnings("error", "Training interrupted by user")
+        try:
+            return make_pipeline(StandardScaler(), model).fit(table, targets)
+        except UserWarning as warning:
+            if isinstance(warning.__context__, KeyboardInterrupt):
+                raise warning.__context__ from None
+            raise

@@ -14,7 +14,12 @@ LIST_LENGTH = {2: 5, 3: 20}
 def _accuracy(k: int) -> list[Measure]:
     precision, recall = f"precision@{k}", f"recall@{k}"
     return [
-        Measure(f"f@{k}", (precision, recall), "harmonic", description="2PR ÷ (P + R), of the two means"),
+        Measure(
+            f"f@{k}",
+            (precision, recall),
+            "harmonic",
+            description=f"Accuracy of the top {k}: the harmonic mean of mean precision and mean recall",
+        ),
         Measure(precision, (precision,), description=f"Liked items in the list ÷ {k}"),
         Measure(recall, (recall,), description="Liked items in the list ÷ all that the user liked"),
     ]
@@ -25,7 +30,11 @@ MEASURES = {
     2: _accuracy(5),
     3: [
         *_accuracy(20),
-        Measure("ild@20", ("ild@20",), description="Half the mean Jaccard distance on authors and subjects"),
+        Measure(
+            "ild@20",
+            ("ild@20",),
+            description="Diversity: how little a list's items share authors and subjects, from 0 to 0.5",
+        ),
     ],
 }
 HEADLINE = {1: ["rmse"], 2: ["f@5"], 3: ["f@20", "ild@20"]}

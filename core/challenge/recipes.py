@@ -141,8 +141,8 @@ RECIPES = [
     ),
     Recipe(
         "popularity",
-        "The most liked items; in Task 1, the item's mean",
-        lambda task: ItemMean() if task == 1 else Popularity(),
+        "The item's mean rating; in Task 3, how many liked it",
+        lambda task: Popularity() if task == 3 else ItemMean(),
         evidence=("popularity",),
     ),
     Recipe(

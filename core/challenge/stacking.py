@@ -73,18 +73,24 @@ class Stack(Scorer):
 class Reranker(Scorer):
     """One scorer proposes candidates, and a learner that weighs many signals orders them.
 
-    A score is proportional to the odds that the user rates and likes the item.
+    A score is the root of: the odds that the user rates and likes the item × the proposer's score ^ `trust`
+    ÷ (1 + the item's raters) ^ `discount`. Random folds overstate how well an item's past popularity carries
+    over to the ratings that come later, and the last two factors make up for that. Scores compare across
+    users, so a diversifier can take its variety from the lists where it costs least.
     """
 
     proposer: Scorer
     signals: list[Signal]
     candidates: int = 100
     folds: int = 5
+    trust: float = 0.5
+    discount: float = 0.4
     unrated_share: float = 0.1
     """The share of the unrated candidates that the learner is shown."""
 
     def fit(self, lesson: Lesson) -> None:
         members = [self.proposer, *self.signals]
+        self._raters = 1 + lesson.train.by_item()
         self._predict: Predict | None = None
         if lesson.train.likes.sum() >= FEWEST_EXAMPLES:
             table, targets = self._examples(lesson, members)
@@ -92,6 +98,12 @@ class Reranker(Scorer):
                 lesson.progress(Update("Fitting the re-ranker"))
                 self._predict = odds_of_liking(table, targets, lesson.seed)
         _fit(members, lesson)
+        self._usual_lead: float | None = None
+        if self._predict is not None:
+            # Four blocks at most, spread over the users, since ids may follow how much users rate.
+            every = [profiles for _, profiles in blocks(lesson.train)]
+            leads = [self.shortlist(profiles, 60).lead() for profiles in every[:: -(-len(every) // 4)]]
+            self._usual_lead = float(np.median(np.concatenate(leads)))
 
     def _examples(self, lesson: Lesson, members: list[Signal]) -> tuple[Floats, Floats]:
         random = np.random.default_rng(lesson.seed)
@@ -122,7 +134,9 @@ class Reranker(Scorer):
         if self._predict is None or length > self.candidates or not len(pairs):
             return self.proposer.shortlist(profiles, length)
         odds = np.exp(self._predict(np.hstack([standing, _table(self.signals, profiles, pairs)])))
-        return Shortlist.of(pairs, odds * self.unrated_share, profiles.users, length)
+        scores = odds * (standing[:, 0] + 1e-6) ** self.trust / self._raters[pairs.item] ** self.discount
+        ranked = Shortlist.of(pairs, np.sqrt(scores), profiles.users, length)
+        return replace(ranked, usual_lead=self._usual_lead)
 
     def score(self, profiles: Feedback, pairs: Pairs) -> Floats:
         """Zero for a pair that is no candidate."""

@@ -11,6 +11,8 @@ from propsuggest.core.errors import InputError, UsageError
 
 TITLES = {1: "Ratings in cold start", 2: "Top N", 3: "Diversity"}
 
+MAX_SEED = 2**32 - 1
+
 HELD_OUT = {1: 0.2, 2: 0.5, 3: 0.2}
 """Task 2 holds out more: a user with five pairs or fewer gets the same F@5 from every approach."""
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from propsuggest.store.challenge.dataset import Dataset
 from propsuggest.store.challenge.library import Library
 from propsuggest.store.challenge.marking import Marks, empty_run, mark
 from propsuggest.store.challenge.rows import Rows
-from propsuggest.store.experiments import product_version
+from propsuggest.store.experiments import keep_run, product_version
 from propsuggest.store.readers.ratings import read_pairs, read_submission
 from propsuggest.store.readers.sources import Source
 
@@ -105,6 +106,17 @@ def run(
         result = _run_task(task, entries, *inputs[task], library, seed, progress)
         result.settings |= data.provenance(task) | {"seed": seed, "version": product_version()}
         yield result
+
+
+def run_and_keep(
+    store: Path, data: Dataset, tasks: Sequence[int], approaches: Sequence[str], seed: int, progress: Progress
+) -> list[Run]:
+    """Each run is kept as soon as it is whole, so stopping loses only the task in hand."""
+    runs = []
+    for finished in run(data, tasks, approaches, seed, progress):
+        keep_run(finished, store)
+        runs.append(finished)
+    return runs
 
 
 def _train_and_gold(data: Dataset, task: int, seed: int) -> tuple[Rows, Rows]:

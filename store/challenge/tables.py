@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from propsuggest.core.challenge.measures import HEADLINE
 from propsuggest.core.challenge.standings import PUBLISHED, Figures, standings
 from propsuggest.core.challenge.tasks import TITLES
 from propsuggest.core.runs import Run
+from propsuggest.store.exports.files import replacing
 from propsuggest.store.exports.formats import render, to_json
 from propsuggest.store.exports.report import Cell, Chart, Report, Table
 
@@ -108,6 +110,11 @@ def render_challenge(runs: Sequence[Run], format: str) -> str:
         for run in runs
     }
     return to_json(report, tasks=tasks)
+
+
+def export_challenge(runs: Sequence[Run], path: Path, format: str) -> None:
+    with replacing(path) as file:
+        file.write(render_challenge(runs, format))
 
 
 def approaches_report() -> Report:

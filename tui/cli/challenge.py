@@ -74,7 +74,7 @@ def predict(
     ] = None,
     diversity: Annotated[
         float | None,
-        typer.Option(metavar="0..1", help="Use mmr, with this weight on diversity. [default: 0.2]"),
+        typer.Option(metavar="0..1", help="Use mmr, with this weight on diversity. [default: 0.4]"),
     ] = None,
     predicate: PredicateOption = None,
     max_rating: ScaleOption = 5,
@@ -175,9 +175,7 @@ def run(
     from propsuggest.store.api import open_store
     from propsuggest.store.challenge import api
     from propsuggest.store.challenge.dataset import Dataset
-    from propsuggest.store.challenge.tables import challenge_report, render_challenge
-    from propsuggest.store.experiments import keep_run
-    from propsuggest.store.exports.files import replacing
+    from propsuggest.store.challenge.tables import challenge_report, export_challenge, render_challenge
     from propsuggest.store.exports.formats import format_of
 
     found = Dataset.in_folder(data) if data else Dataset()
@@ -196,12 +194,9 @@ def run(
     if output is not None:
         format_of(output)
         _check_output(output, *asdict(found).values())
-    runs = []
     with progress_bar() as progress:
         keeper = open_store(store, progress).path
-        for finished in api.run(found, task or (), approach or (), seed, progress):
-            keep_run(finished, keeper)
-            runs.append(finished)
+        runs = api.run_and_keep(keeper, found, task or (), approach or (), seed, progress)
     if kept := [str(finished.id) for finished in runs if finished.id is not None]:
         say(f"Kept as run {', '.join(kept)}; `propsuggest runs show {kept[-1]}` has intervals and tests.")
     if format is Format.table:
@@ -209,8 +204,7 @@ def run(
     else:
         sys.stdout.write(render_challenge(runs, format))
     if output is not None:
-        with replacing(output) as file:
-            file.write(render_challenge(runs, format_of(output)))
+        export_challenge(runs, output, format_of(output))
 
 
 @app.command()

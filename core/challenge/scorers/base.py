@@ -29,6 +29,8 @@ class Shortlist:
 
     items: Ints
     scores: Floats
+    usual_lead: float | None = None
+    """Where scores compare across users, the `lead` of a typical user."""
 
     @classmethod
     def of(cls, pairs: Pairs, scores: Floats, users: int, length: int) -> "Shortlist":
@@ -44,6 +46,20 @@ class Shortlist:
     def pairs(self) -> Pairs:
         users, places = np.nonzero(self.items >= 0)
         return Pairs(users, self.items[users, places])
+
+    def margins(self) -> Floats:
+        """How far each score is above the last of its list."""
+        listed = self.items >= 0
+        scores = np.where(listed, self.scores, 0).astype(np.float64)
+        return np.where(listed, scores - scores.min(axis=1, where=listed, initial=np.inf, keepdims=True), 0)
+
+    def lead(self) -> Floats:
+        """The mean margin of each user's first twenty."""
+        return np.asarray(self.margins()[:, :20].mean(axis=1))
+
+    def relevance(self) -> Floats:
+        """Margins, in units of the lead. With a `usual_lead`, surer scores give higher ones."""
+        return np.asarray(self.margins() / (self.usual_lead or np.maximum(self.lead(), 1e-30)[:, None]))
 
     def pick(self, places: Ints) -> "Shortlist":
         return Shortlist(
