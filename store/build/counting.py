@@ -9,13 +9,16 @@ import pyarrow as pa
 from scipy import sparse
 
 from propsuggest.core.arrays import Ints
+from propsuggest.core.errors import InputError
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS
 from propsuggest.store.build.engine import Engine
 from propsuggest.store.build.writer import Writer
-from propsuggest.store.readers.parsed import from_blobs
+from propsuggest.store.readers.parsed import from_blobs, run_starts
 
 CHUNK_SETS = 1 << 16
+MAX_MEMBERS = 5000
+"""Of one item. Its rules grow with the square of this."""
 BYTES_PER_RULE = 160
 """Of the memory allowed, for each rule held outside DuckDB. Adding two matrices needs room for three."""
 
@@ -34,6 +37,12 @@ class Counts:
 def count_sets(engine: Engine) -> tuple[int, int]:
     """Make the table `sets`. Returns the numbers of items with and without a statement."""
     engine.run("sets.sql")
+    if engine.number("SELECT max(octet_length(members)) FROM sets") > 8 * MAX_MEMBERS:
+        item = engine.number("SELECT arg_max(item, octet_length(members)) FROM items")
+        raise InputError(
+            f"Item {item} has more than {MAX_MEMBERS:,} properties and classes, which no real item has. "
+            "Check that the source keeps its items apart."
+        )
     empty = engine.number("SELECT sum(count) FROM sets WHERE members = ''::BLOB")
     return engine.number("SELECT sum(count) FROM sets") - empty, empty
 
@@ -83,7 +92,8 @@ def count_values(engine: Engine, classes: Ints) -> int:
     """The number of distinct items that are some statement's value."""
     engine.append("objects", item=classes >> PROPERTY_BITS)
     for batch in engine.batches("SELECT others FROM items WHERE others <> ''::BLOB"):
-        engine.append("objects", item=from_blobs(batch["others"])[0] >> PROPERTY_BITS)
+        values = np.sort(from_blobs(batch["others"])[0] >> PROPERTY_BITS)
+        engine.append("objects", item=values[run_starts(values)])
     count = engine.number("SELECT count(DISTINCT item) FROM objects")
     engine.run("DROP TABLE objects")
     return count

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -25,6 +26,8 @@ from propsuggest.store.readers.parsed import SCHEMAS
 from propsuggest.store.readers.sources import Source
 from propsuggest.store.sqlite.connection import explained
 from propsuggest.store.summary import Summary
+
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def build(
@@ -102,7 +105,6 @@ def _workspace(store: Path, temp_dir: Path | None) -> Iterator[Workspace]:
     try:
         yield workspace
     except BaseException as error:
-        keep = True
         keep = not isinstance(error, NoItemsError) and can_resume(workspace.load())
         raise
     finally:
@@ -115,16 +117,17 @@ def _explained(store: Path) -> Iterator[None]:
     again = "then run the command again to carry on"
     try:
         yield
-    except (duckdb.OutOfMemoryException, MemoryError, duckdb.IOException, OSError) as error:
+    except (duckdb.OperationalError, duckdb.InterruptException, MemoryError, OSError, RuntimeError) as error:
+        # What DuckDB meets while it streams a result arrives as Arrow's OSError, so only the text tells.
         cause = str(error).partition("\n")[0]
-        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EFBIG) or "space" in cause:
+        if re.search("INTERRUPT|Query interrupted", cause):
+            raise KeyboardInterrupt from error
+        if isinstance(error, RuntimeError):
+            raise
+        if getattr(error, "errno", None) in _FULL or re.search("No space|too large|failed to offload", cause):
             message = f"The disk is full. Free some space, {again}; or use --temp-dir on another disk."
         elif isinstance(error, MemoryError) or "Out of Memory" in cause:
             message = f"The build ran out of memory. Close other programs or change --memory, {again}."
         else:
             message = f"Cannot build {store}: {cause}. Check the folders and your rights to them."
         raise StoreError(message) from error
-    except (RuntimeError, duckdb.InterruptException) as error:
-        if "interrupted" in str(error).lower():  # How DuckDB reports Ctrl-C.
-            raise KeyboardInterrupt from error
-        raise

@@ -23,7 +23,7 @@ class Staging:
         self._checkpoint = checkpoint
         self._held: dict[str, list[pa.Table]] = defaultdict(list)
         self._bytes = 0
-        self._saved_at = time.monotonic()
+        self._started = self._saved_at = time.monotonic()
 
     def add(self, name: str, table: pa.Table, given: bool = False) -> None:
         """Rows get their position in the input, by which a later entity replaces an earlier.
@@ -37,7 +37,9 @@ class Staging:
 
     @property
     def is_due(self) -> bool:
-        return self._bytes > SHARD_BYTES or time.monotonic() - self._saved_at > CHECKPOINT_SECONDS
+        """Every second at first, and less often as the build goes on, so that a long one has few shards."""
+        interval = min(1 + (self._saved_at - self._started) / 4, CHECKPOINT_SECONDS)
+        return self._bytes > SHARD_BYTES or time.monotonic() - self._saved_at >= interval
 
     def save(self) -> None:
         for name, schema in SCHEMAS.items():

@@ -4,8 +4,9 @@ import numpy as np
 
 from propsuggest.core.terms import DEFAULT_CLASSIFIERS, MAX_PROPERTY
 from propsuggest.store.build.engine import Engine
-from propsuggest.store.build.naming import bundled_labels
+from propsuggest.store.build.naming import Texts, bundled_labels
 from propsuggest.store.build.sampling import Sampled
+from propsuggest.store.build.staging import GIVEN
 from propsuggest.store.readers.parsed import Wanted
 
 NOTE = (
@@ -14,16 +15,19 @@ NOTE = (
 CONVINCING = 20
 """Properties whose values are items, as Wikidata's of that id are: too many for chance."""
 
+_OWN_LABELS = """
+SELECT DISTINCT -entity, label, position >= $given
+FROM staged_labels
+WHERE entity < 0 AND language = $english AND label <> ''
+"""
+
 
 def looks_like_wikidata(engine: Engine, wanted: Wanted, sampled: Sampled) -> bool:
-    """By the properties' own English labels if there are any, and otherwise by which have items as values."""
+    """By the properties' own English labels if those agree, and otherwise by which have items as values."""
     bundled = bundled_labels()
-    query = (
-        "SELECT DISTINCT 'P' || -entity, label FROM staged_labels WHERE entity < 0 AND language = $english"
-    )
-    own = engine.run(f"{query} AND label IS NOT NULL", english=wanted.languages.index("en")).fetchall()
-    agreeing = sum(label.lower() in _names(bundled[name]) for name, label in own if name in bundled)
-    if own and 2 * agreeing > len(own):
+    own = engine.run(_OWN_LABELS, english=wanted.languages.index("en"), given=GIVEN).fetchall()
+    agreeing = sum(label.lower() in _names(bundled.get(f"P{number}")) for number, label, _ in own)
+    if 2 * agreeing > len(own):
         return True
 
     properties, positions = np.unique(sampled.values & MAX_PROPERTY, return_inverse=True)
@@ -31,15 +35,12 @@ def looks_like_wikidata(engine: Engine, wanted: Wanted, sampled: Sampled) -> boo
     fits = np.array([bundled.get(f"P{n}", [None])[-1] == "wikibase-item" for n in properties], dtype=bool)
     if uses[fits].sum() < 0.8 * uses.sum():
         return False
+    # A label table may hold translations or the user's own wording, so of that only a P1 to P5 tells:
+    # Wikidata has none.
+    contradicted = any(not given or number <= 5 for number, _, given in own)
     usual_classes = bool(set(wanted.classifiers) & set(DEFAULT_CLASSIFIERS))
-    # Labels in a table with no language column may be translations, so one or two prove nothing.
-    return int(fits.sum()) >= CONVINCING or (usual_classes and not _contradicts(own))
+    return int(fits.sum()) >= CONVINCING or (usual_classes and not contradicted)
 
 
-def _contradicts(own: list[tuple[str, str]]) -> bool:
-    """Wikidata has never had a P1 to P5, and most other Wikibases start there."""
-    return any(int(name[1:]) <= 5 for name, _ in own)
-
-
-def _names(texts: list[str | None]) -> list[str]:
-    return f"{texts[0]}|{texts[2]}".lower().split("|")
+def _names(texts: Texts | None) -> list[str]:
+    return f"{texts[0]}|{texts[2] or ''}".lower().split("|") if texts else []

@@ -20,9 +20,11 @@ _UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
 
 def is_line_by_line(head: bytes) -> bool:
     """Whether JSON that starts so has an entity a line, and is not spread over lines by a pretty-printer."""
-    line, newline, _ = head.lstrip(b"[ \t\r\n").partition(b"\n")
+    line, newline, rest = head.lstrip(b"[ \t\r\n").partition(b"\n")
     line = line.rstrip()
-    return not newline or line.rstrip(b",] ").endswith(b"}") or not line.endswith((b"{", b"[", b","))
+    if not newline or rest.startswith(b'{"'):
+        return True
+    return line.rstrip(b",] ").endswith(b"}") or not line.endswith((b"{", b"[", b","))
 
 
 def parse_entity_lines(block: bytes, wanted: Wanted) -> Parsed:

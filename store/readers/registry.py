@@ -84,7 +84,7 @@ def detect(stream: Stream, wanted: Wanted, scratch: Path, as_labels: bool = Fals
 
 
 def _json(head: bytes, wanted: Wanted) -> Format | None:
-    if not re.match(rb'\s*+(?:\[\s*+(?:[{\]]|$)|\{\s*+["}])', head):
+    if not re.match(rb'\s*+(?:\[\r?\n|\[\s*+(?:[{\]]|$)|\{\s*+["}])', head):
         return None
     if is_line_by_line(head):
         return Format("items", partial(parse_entity_lines, wanted=wanted))

@@ -141,7 +141,7 @@ def _records(lines: Iterator[str], separator: str, number: int) -> Iterator[tupl
     ahead: list[str] = []
     while line := (ahead.pop(0) if ahead else next(lines, "")):
         cells, used = split_line(line, separator), 1
-        if line.count('"') % 2 and _opens_quote(line, separator):
+        if separator != " " and line.count('"') % 2 and _opens_quote(line, separator):
             ahead += islice(lines, MAX_RECORD_LINES - len(ahead))
             reader = csv.reader([line, *ahead], delimiter=separator, strict=True, skipinitialspace=True)
             try:
@@ -176,6 +176,8 @@ def split_line(line: str, separator: str) -> list[str]:
             csv.reader([line.strip(" \r\n")], delimiter=separator, strict=True, skipinitialspace=True)
         )
     except csv.Error:
+        if separator == " ":
+            return line.split()
         # Such as `"text"@en`, a literal of the query service, or `"text" ,`.
         cells = re.findall(
             rf'(?:^|{re.escape(separator)})( *"(?:[^"\t]++|"")*+"[^{separator}]*|[^{separator}]*)', line

@@ -119,3 +119,8 @@ def test_items_with_and_without_ids_do_not_mix(built):
 
 def test_triples_say_that_they_may_lack_classes(built):
     assert "best-ranked" in built(triples()).notes[0]
+
+
+def test_an_item_too_large_to_be_real_is_refused(built):
+    with pytest.raises(InputError, match="Item 2 has more than 5,000 properties"):
+        built("P1\n" + " ".join(f"P{n}" for n in range(1, 5002)))

@@ -23,9 +23,8 @@ def test_the_chosen_language_then_mul_then_english(built, store):
 
 def test_given_labels_over_the_dumps_over_the_bundled(built, store, tmp_path):
     own = [entity(name, labels=texts(en="dump's")) for name in ("P31", "P21", "Q5", "Q215627", "Q777")]
-    summary = built(dump([*entities(), *own])[:-3], labels=write(tmp_path / "labels", LABELS), wikidata=None)
+    built(dump([*entities(), *own]), labels=write(tmp_path / "labels", LABELS), wikidata=True)
     labels = labels_of(store)
-    assert (summary.wikidata, summary.partial) == (True, True)
     assert [labels[name] for name in ("P31", "Q5", "P21", "Q215627")] == [
         "is a",
         "person",
@@ -44,14 +43,15 @@ def test_given_labels_over_the_dumps_over_the_bundled(built, store, tmp_path):
     [
         (triples(base="https://books.example"), {}),
         (dump([entity("Q1", {"P1=Q2", "P31"}), entity("P1", labels=texts(en="is a"))]), {}),
+        (dump([*entities(), entity("P31", labels=texts(en="written by"))]), {}),
         (table(), {"classifiers": ["P21"]}),
     ],
-    ids=["its own URLs", "its own properties", "its own classifier"],
+    ids=["its own URLs", "its own properties", "its own meanings", "its own classifier"],
 )
 def test_another_wikibase_gets_no_labels_of_wikidatas(built, store, content, options):
     summary = built(content, wikidata=None, **options)
     assert not summary.wikidata
-    assert labels_of(store).keys() <= {"P1"}
+    assert set(labels_of(store).values()) <= {"is a", "written by"}
     assert "--wikidata" in summary.notes[-1]
 
 

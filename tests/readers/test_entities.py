@@ -153,3 +153,9 @@ def test_a_pasted_entity(wrap):
 def test_a_paste_that_is_not_one_item(text, cause):
     with pytest.raises(InputError, match=cause):
         entity_terms(text)
+
+
+@pytest.mark.parametrize("line", ['{"id": "Q4", "claims": {', "oops"])
+def test_a_broken_first_entity_does_not_hide_the_format(tmp_path, line):
+    items, (result,) = read(write(tmp_path / "dump", dump().replace("[\n", f"[\n{line},\n")))
+    assert (items, result.first_broken.line) == (ITEMS, 2)

@@ -147,6 +147,7 @@ def test_a_row_that_would_be_misread_is_broken(tmp_path, row, reason):
         ("@prefix wd: <x> .", "Turtle"),
         (b"PK\x03\x04", "save the sheet as CSV"),
         ("", "is empty"),
+        ('"a"b' + " " * 60_000 + 'c"', "starts with"),
         ("Dear diary", "starts with 'Dear diary'"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
