@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csc_array, csr_array
 
 _CACHED_BITS = 2**31
+_ROWS_AT_ONCE = 50_000
 
 
 def positions(ascending: Ints, wanted: Ints) -> Ints:
@@ -33,6 +34,12 @@ def scramble(numbers: Ints, salt: int = 0) -> Ints:
     mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return np.asarray(mixed ^ mixed >> np.uint64(31))
+
+
+def _set_bits(words: Ints) -> Ints:
+    (filled,) = words.nonzero()
+    (bits,) = np.unpackbits(words[filled].view(np.uint8)).view(bool).nonzero()
+    return filled[bits >> 6] << 6 | bits & 63
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,13 +129,15 @@ class ItemTable:
         return self.postings.indices[self.postings.indptr[column] : self.postings.indptr[column + 1]]
 
     def rows_with_all(self, terms: Iterable[Term]) -> Ints:
-        bitmaps = [self._bitmap(term) for term in terms]
-        if not bitmaps:
-            return np.arange(len(self))
-        words = reduce(np.bitwise_and, bitmaps)
-        (filled,) = words.nonzero()
-        (bits,) = np.unpackbits(words[filled].view(np.uint8)).view(bool).nonzero()
-        return filled[bits >> 6] << 6 | bits & 63
+        """The rows that have every one of one or more terms."""
+        return _set_bits(reduce(np.bitwise_and, map(self._bitmap, terms)))
+
+    def fewer_side(self, term: Term, others: Iterable[Term]) -> tuple[Ints, bool]:
+        """The rows with `term` either have all the others or not. The smaller group, and whether it does."""
+        within = self._bitmap(term)
+        having = reduce(np.bitwise_and, map(self._bitmap, others), within)
+        fewer_have = 2 * np.bitwise_count(having).sum() <= np.bitwise_count(within).sum()
+        return _set_bits(having if fewer_have else within ^ having), bool(fewer_have)
 
     @cached_property
     def _bitmap(self) -> Callable[[Term], Ints]:
@@ -146,7 +155,8 @@ class ItemTable:
     def tally(self, rows: Ints) -> Ints:
         """How many of these rows' items have each of the plain `terms`."""
         if len(rows) > 500:
-            return np.asarray(self.counts[rows] @ self.matrix[rows])[: self.plain]
+            pieces = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+            return reduce(np.add, (np.asarray(self.counts[p] @ self.matrix[p])[: self.plain] for p in pieces))
         # For few rows, SciPy's checks take longer than the work.
         first = self.starts[rows]
         sizes = self.starts[rows + 1] - first

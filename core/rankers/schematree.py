@@ -63,7 +63,10 @@ class SchemaTree(Ranker):
         needed = without_implied(terms)
         if not needed:
             return everyone(self.corpus)
-        # One term matches the most sets, and its rules hold the answer already.
-        if len(needed) == 1 and (peers := peers_by_rules(self.corpus, needed[0])):
-            return peers
-        return self._counter.peers(terms, self.corpus.sets.rows_with_all(needed))
+        *others, rarest = needed
+        rows, matching = self.corpus.sets.fewer_side(rarest, others)
+        counted = self._counter.peers(terms, rows)
+        # Where most of the rarest term's items match, its rules less the few that do not are quicker.
+        if not matching and (whole := peers_by_rules(self.corpus, rarest)):
+            return Peers(terms, whole.size - counted.size, whole.counts - counted.counts)
+        return counted

@@ -14,7 +14,7 @@ def explanation_lines(explanation: Explanation, names: Names) -> list[str]:
 
 def _line(reason: Reason, names: Names) -> str:
     stated = without_implied(reason.terms)
-    terms = ", ".join(names.describe(term) for term in stated[-_NAMED_TERMS:])
+    terms = ", ".join(f"“{names.describe(term)}”" for term in stated[-_NAMED_TERMS:])
     if len(stated) > _NAMED_TERMS:
         terms += f" and {len(stated) - _NAMED_TERMS} more"
     if reason.count is None or not reason.support:
