@@ -21,7 +21,9 @@ _LEAST_BITS = 20.0
 class Classifier:
     property: int
     gain: float
-    """The share of the uncertainty about an item's other properties that knowing the value removes."""
+    """What its values tell about an item's other properties, in bits, averaged over all sampled items."""
+    share: float
+    """How much of the uncertainty about those properties a value removes, for an item that has one."""
     items: int
     """Sampled items with one of `values`."""
     values: tuple[Term, ...]
@@ -29,7 +31,7 @@ class Classifier:
 
 
 def discover(corpus: Corpus) -> list[Classifier]:
-    """The classifiers of the corpus's sample, those that tell the most about the most items first.
+    """The classifiers of the corpus's sample, by falling gain.
 
     Each item's properties are predicted twice from the other items: from those with the same property,
     and from those with the same value. The gain is the fall in log loss. No item helps to predict
@@ -56,11 +58,13 @@ def discover(corpus: Corpus) -> list[Classifier]:
         if saved.sum() < max(_LEAST_BITS, _LEAST_GAIN * uncertainty * statements[owner]):
             continue
         kept = own[saved > 0]
-        gain = float(saved.sum() / (uncertainty * statements[owner]))
+        share = float(saved.sum() / (uncertainty * statements[owner]))
+        gain = float(share * uncertainty * support[owner] / len(sample))
         items = len(np.unique(sample.postings[:, kept].indices))
-        classifier = Classifier(int(sample.terms[owner]), gain, items, tuple(sample.terms[kept].tolist()))
-        found.append((gain * uncertainty * support[owner], classifier))
-    return [classifier for _, classifier in sorted(found, key=lambda pair: -pair[0])]
+        found.append(
+            Classifier(int(sample.terms[owner]), gain, share, items, tuple(sample.terms[kept].tolist()))
+        )
+    return sorted(found, key=lambda classifier: -classifier.gain)
 
 
 def _bits_saved(counts: Ints, support: Ints) -> tuple[Floats, float]:

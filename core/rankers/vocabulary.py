@@ -1,12 +1,12 @@
 """The terms that a learned model has weights for."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
 from propsuggest.core.arrays import Floats, Ints
 from propsuggest.core.corpus import Corpus
-from propsuggest.core.terms import MAX_PROPERTY, Item, Term
+from propsuggest.core.terms import MAX_PROPERTY, Term
 
 _MOST_VALUES = 20_000
 _FEWEST_IN_CLASS = 2
@@ -18,7 +18,7 @@ class Vocabulary:
     def __init__(self, terms: Ints) -> None:
         self.terms = terms
         self.properties = int((terms <= MAX_PROPERTY).sum())
-        self._index: dict[Term, int] = {term: index for index, term in enumerate(terms.tolist())}
+        self._index: dict[Term, int] = dict(zip(terms.tolist(), range(len(terms)), strict=True))
 
     @classmethod
     def of(cls, corpus: Corpus, values: Collection[Term] = ()) -> "Vocabulary":
@@ -33,7 +33,10 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.terms)
 
-    def known(self, item: Item) -> list[int]:
+    def __contains__(self, term: Term) -> bool:
+        return term in self._index
+
+    def known(self, item: Iterable[Term]) -> list[int]:
         """The positions of the item's terms, ascending, without those that it lacks."""
         index = self._index
         return sorted([index[term] for term in item if term in index])

@@ -9,10 +9,11 @@ from propsuggest.core.items import ItemTable
 from propsuggest.core.rankers.vocabulary import Vocabulary
 from propsuggest.core.terms import MAX_PROPERTY
 
-_ONE_HIDDEN = 0.25
-_RANDOM_PART = 0.15
-_FIRST_SHOWN = 3
-_VISITS = 4
+_ONE_HIDDEN = 0.3
+_RANDOM_PART = 0.12
+_VALUE_DROPOUT = 0.2
+FIRST_SHOWN = 3
+_VISITS = 5
 """An item is rebuilt in about this many strides."""
 
 
@@ -32,7 +33,7 @@ class Runs:
     def ranks(self, keys: Floats) -> Ints:
         """Each element's place in its run when sorted by its key, which is from 0 to below 1."""
         ranks = np.empty_like(self.place)
-        ranks[np.argsort(self.run + keys, kind="stable")] = self.place
+        ranks[np.argsort(self.run + keys)] = self.place
         return ranks
 
 
@@ -58,7 +59,9 @@ class Examples:
     For the last, each item remembers how far it has been rebuilt from three random properties.
     """
 
-    def __init__(self, sample: ItemTable, vocabulary: Vocabulary, dice: np.random.Generator) -> None:
+    def __init__(
+        self, sample: ItemTable, vocabulary: Vocabulary, classifying: set[int], dice: np.random.Generator
+    ) -> None:
         self._dice = dice
         width = vocabulary.properties
         rows = np.arange(len(sample)).repeat(np.diff(sample.starts))
@@ -69,13 +72,14 @@ class Examples:
         self._value_runs, self._values = Runs(np.bincount(rows[valued], minlength=len(sample))), terms[valued]
         self._owners = self._runs.place[plain.searchsorted(cells[valued])]
 
-        weights = np.where(self._runs.sizes > _FIRST_SHOWN, 1.0, 0.3)
+        self._classifying = np.isin(self._columns, list(classifying))
+        weights = np.where(self._runs.sizes > FIRST_SHOWN, 1.0, 0.3)
         self._weights = weights / weights.sum()
         self.shares: Floats = np.bincount(self._columns, self._weights[self._runs.run], width)
         # Items start at random stages, or each epoch would teach one stage and forget the others.
         runs = self._runs
-        first = runs.ranks(dice.random(len(plain))) < _FIRST_SHOWN
-        stages = _FIRST_SHOWN + (dice.random(len(sample)) * (runs.sizes - _FIRST_SHOWN)).astype(int)
+        first = runs.ranks(dice.random(len(plain))) < FIRST_SHOWN
+        stages = FIRST_SHOWN + (dice.random(len(sample)) * (runs.sizes - FIRST_SHOWN)).astype(int)
         self._rebuilt = runs.ranks(np.where(first, 0, (self._columns + 1) / (width + 1))) < stages[runs.run]
         self._going = np.ones(len(sample), bool)
         self._queue = np.zeros(0, np.int64)
@@ -84,15 +88,18 @@ class Examples:
         dice, items = self._dice, self._next_items(count)
         runs, entries = self._runs.take(items)
         total, lot, fraction = runs.sizes, dice.random(count), dice.random(count)
-        rebuilding = (lot > _ONE_HIDDEN + _RANDOM_PART) & (total > _FIRST_SHOWN)
+        rebuilding = (lot > _ONE_HIDDEN + _RANDOM_PART) & (total > FIRST_SHOWN)
         kept = np.where(lot < _ONE_HIDDEN, total - 1, 1 + (fraction * (total - 1)).astype(int)).clip(min=1)
-        kept[rebuilding] = _FIRST_SHOWN
-        shown = runs.ranks(dice.random(len(entries))) < kept[runs.run]
+        kept[rebuilding] = FIRST_SHOWN
+        # An item that lacks just one property seldom lacks its class.
+        certain = self._classifying[entries] & (lot < _ONE_HIDDEN)[runs.run]
+        shown = runs.ranks(np.where(certain, 0, dice.random(len(entries)))) < kept[runs.run]
         shown = np.where((rebuilding & self._going[items])[runs.run], self._rebuilt[entries], shown)
         sizes = np.bincount(runs.run[shown], minlength=count)
 
         value_runs, values = self._value_runs.take(items)
         visible = shown[runs.starts[value_runs.run] + self._owners[values]]
+        visible &= dice.random(len(visible)) > _VALUE_DROPOUT
         value_rows, values = value_runs.run[visible], self._values[values[visible]]
         return Batch(
             items, runs, entries, self._columns[entries], shown, sizes, rebuilding, value_rows, values
@@ -101,8 +108,8 @@ class Examples:
     def accept(self, batch: Batch, logits: Floats) -> None:
         """Give back to the items that are being rebuilt the hidden properties with the highest logits."""
         runs, rebuilding = batch.runs, batch.rebuilding
-        stride = (runs.sizes - _FIRST_SHOWN) / _VISITS * 2 * self._dice.random(len(rebuilding))
-        sizes = batch.sizes + 1 + stride.astype(int)
+        stride = (runs.sizes - FIRST_SHOWN) / _VISITS + self._dice.random(len(rebuilding))
+        sizes = batch.sizes + stride.astype(int).clip(min=1)
         ranks = runs.ranks(np.where(batch.shown, 0, 0.5 - np.arctan(logits) / 4))
         moved = rebuilding[runs.run]
         self._rebuilt[batch.entries[moved]] = (ranks < sizes[runs.run])[moved]

@@ -1,5 +1,6 @@
 """The network: a sum of term embeddings, gated residual blocks, and a logit for each property."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,8 @@ from propsuggest.core.arrays import Floats, Ints
 
 SIZES = 40
 """The number of shown properties is an input too, with an embedding for each number up to this."""
+
+_BLOCKS = 2
 
 Weights = dict[str, Floats]
 
@@ -19,14 +22,12 @@ def input_scale(terms: Ints) -> Floats:
 
 def sigmoid(logits: Floats) -> Floats:
     """In place."""
-    np.exp(np.negative(logits.clip(-60, 60, out=logits), out=logits), out=logits)
+    np.exp(np.minimum(np.negative(logits, out=logits), 60, out=logits), out=logits)
     logits += 1
     return np.reciprocal(logits, out=logits)
 
 
-def initial_weights(
-    terms: int, shares: Floats, width: int, blocks: int, dice: np.random.Generator
-) -> Weights:
+def initial_weights(terms: int, shares: Floats, width: int, units: int, dice: np.random.Generator) -> Weights:
     """Every matrix has `width` columns. Untrained, the network gives each property about its share."""
 
     def normal(rows: int, deviation: float) -> Floats:
@@ -34,8 +35,8 @@ def initial_weights(
 
     weights = {"inputs": normal(terms + SIZES, 0.01), "outputs": normal(len(shares), 0.01)}
     weights["outputs_bias"] = np.log(0.4 * shares).astype(np.float32)
-    units = 2 * width
-    for block in range(blocks):
+    weights["inputs"][: min(len(shares), 256)] *= 10
+    for block in range(_BLOCKS):
         weights[f"units{block}"] = normal(units, width**-0.5)
         weights[f"units{block}_bias"] = np.zeros(units, np.float32)
         weights[f"gates{block}"] = normal(units, 0.5 * width**-0.5)
@@ -55,16 +56,21 @@ class Trace:
     gated: Floats
 
 
-def forward(weights: Weights, hidden: Floats) -> list[Trace]:
+def forward(weights: Weights, hidden: Floats, dropout: Callable[[], Floats] | None = None) -> list[Trace]:
     """Pass summed embeddings through the blocks, in place."""
     traces: list[Trace] = []
-    while f"units{(block := len(traces))}" in weights:
+    for block in range(_BLOCKS):
         scale = (np.vecdot(hidden, hidden)[:, None] / hidden.shape[1] + 1e-3) ** -0.5
         normed = hidden * scale
         units, gates = normed @ weights[f"units{block}"].T, normed @ weights[f"gates{block}"].T
         units += weights[f"units{block}_bias"]
         gates += weights[f"gates{block}_bias"]
-        gated = np.maximum(units, 0, out=units) * gates
+        np.maximum(units, 0, out=units)
+        gated = units * gates
+        if dropout:
+            mask = dropout()
+            for part in (units, gates, gated):
+                part *= mask
         hidden += gated @ weights[f"returns{block}"]
         traces.append(Trace(scale, normed, units, gates, gated))
     return traces

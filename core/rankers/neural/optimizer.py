@@ -1,43 +1,58 @@
-"""Gradient steps that cost little and go far: whitened across columns, and scaled row by row."""
+"""Gradient steps, in place."""
 
 import numpy as np
 
 from propsuggest.core.arrays import Floats, Ints
+from propsuggest.core.rankers.neural.network import Weights
 
+_MOMENTUM = 0.9
 _MEMORY = 0.99
-_REFRESH_STEPS = 10
+_REFRESH_STEPS = 16
 _DAMPING = 0.03
 
 
-class Optimizer:
-    """Moves one array. Rows outside a step's gradient cost nothing, however many there are.
+class Adam:
+    """Kingma and Ba, ICLR 2015."""
 
-    The whitening is one side of Shampoo (Gupta et al., ICML 2018). The scaling is RMSProp's.
-    """
+    def __init__(self, weights: Weights, rate: float) -> None:
+        self._weights, self._rate, self._steps = weights, rate, 0
+        self._moments = {name: np.zeros((2, *array.shape), array.dtype) for name, array in weights.items()}
 
-    def __init__(self, weights: Floats, rate: float, decay: float) -> None:
-        self._weights, self._rate = weights.reshape(len(weights), -1), rate
-        self._decay = decay if weights.ndim > 1 else 0.0
-        self._squares, self._visits = np.zeros((2, len(weights)), np.float32)
-        self._covariance = np.zeros((self._weights.shape[1],) * 2, np.float32)
-        self._steps = 0
-
-    def step(self, gradient: Floats, pace: float, rows: Ints | slice = slice(None)) -> None:
-        gradient = gradient.reshape(len(gradient), -1)
-        if self._steps % _REFRESH_STEPS == 0:
-            self._refresh(gradient)
+    def step(self, gradients: Weights, pace: float) -> None:
         self._steps += 1
-        update = gradient @ self._whitening
-        squares = self._squares[rows] = _MEMORY * self._squares[rows] + (1 - _MEMORY) * (
-            np.vecdot(update, update) / update.shape[1]
-        )
+        rate = self._rate * pace * (1 - _MEMORY**self._steps) ** 0.5 / (1 - _MOMENTUM**self._steps)
+        for name, gradient in gradients.items():
+            mean, square = self._moments[name]
+            mean += (1 - _MOMENTUM) * (gradient - mean)
+            square += (1 - _MEMORY) * (gradient * gradient + 1e-12 - square)
+            self._weights[name] -= rate * mean / np.sqrt(square)
+
+
+class RowOptimizer:
+    """RMSProp with one scale a row, for tables of which a step touches few rows. The others cost nothing."""
+
+    def __init__(self, table: Floats, rate: float, decay: float) -> None:
+        self._table, self._rate, self._steps = table.reshape(len(table), -1), rate, 0
+        self._decay = decay if table.ndim > 1 else 0.0
+        self._squares, self._visits = np.zeros((2, len(table)), np.float32)
+        self._covariance = np.zeros((self._table.shape[1],) * 2, np.float32)
+
+    def step(self, rows: Ints, gradient: Floats, factors: Floats | None, pace: float) -> None:
+        """The gradient's rows are sums of `factors`. Whitening by those lets weak directions learn too."""
+        update = gradient[:, None] if factors is None else gradient @ self._whitening(factors)
+        squares = np.vecdot(update, update) / update.shape[1]
+        squares = self._squares[rows] = _MEMORY * self._squares[rows] + (1 - _MEMORY) * squares
         visits = self._visits[rows] = _MEMORY * self._visits[rows] + (1 - _MEMORY)
         update *= (-self._rate * pace / (np.sqrt(squares / visits) + 1e-3))[:, None]
-        update += self._weights[rows] * (1 - self._rate * pace * self._decay)
-        self._weights[rows] = update
+        update += self._table[rows] * (1 - self._rate * pace * self._decay)
+        self._table[rows] = update
 
-    def _refresh(self, gradient: Floats) -> None:
-        covariance = gradient.T @ gradient
-        self._covariance += 0.3 * (covariance / (covariance.diagonal().mean() + 1e-20) - self._covariance)
-        strengths, directions = np.linalg.eigh(self._covariance)
-        self._whitening = (directions * (strengths + _DAMPING) ** -0.5) @ directions.T
+    def _whitening(self, factors: Floats) -> Floats:
+        if self._steps % _REFRESH_STEPS == 0:
+            covariance = factors.T @ factors
+            covariance /= covariance.diagonal().mean() + 1e-20
+            self._covariance += (0.3 if self._steps else 1) * (covariance - self._covariance)
+            strengths, directions = np.linalg.eigh(self._covariance)
+            self._inverse_root: Floats = (directions * (strengths + _DAMPING) ** -0.5) @ directions.T
+        self._steps += 1
+        return self._inverse_root

@@ -1,60 +1,74 @@
-"""Training the network on a fixed budget of steps."""
+"""Training the network."""
+
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from propsuggest.core.items import ItemTable
-from propsuggest.core.progress import Progress, Update
-from propsuggest.core.rankers.neural.examples import Examples
-from propsuggest.core.rankers.neural.network import (
-    SIZES,
-    Weights,
-    backward,
-    forward,
-    initial_weights,
-    input_scale,
-    sigmoid,
-)
-from propsuggest.core.rankers.neural.optimizer import Optimizer
-from propsuggest.core.rankers.vocabulary import Vocabulary
+from propsuggest.core.rankers.neural.examples import Batch, Examples
+from propsuggest.core.rankers.neural.network import SIZES, Weights, backward, forward, input_scale, sigmoid
+from propsuggest.core.rankers.neural.optimizer import Adam, RowOptimizer
+from propsuggest.core.rankers.neural.plan import Plan
 
-_HEAD = 256
+_ALWAYS_SCORED = 256
+_DROPOUT = 0.1
+_HIDDEN_POWER = 0.3
+_WARM_UP = 0.03
+_RATES = {"inputs": 0.025, "outputs": 0.01, "outputs_bias": 0.01}
+_BLOCK_RATE = 0.004
+_DECAY = 0.1
 
 
-def train(sample: ItemTable, vocabulary: Vocabulary, seed: int, progress: Progress) -> Weights:
-    dice = np.random.default_rng(seed)
-    examples = Examples(sample, vocabulary, dice)
-    width, count = (128, 512) if len(sample) > 2000 else (32, 128)
-    steps = max(60, min(400_000, 10 * len(sample)) // count)
-    shares = examples.shares.clip(0.5 / len(sample), 1)
-    weights = initial_weights(len(vocabulary), shares, width, 2, dice)
-    optimizers = {
-        name: Optimizer(w, 0.01 if name == "inputs" else 0.005, 0.05) for name, w in weights.items()
-    }
-    correction = np.log(1 - (1 - shares) ** count).astype(np.float32)
-    correction[:_HEAD] = 0
-    for step in range(steps):
-        progress(Update("Training neural", step, steps, "steps"))
-        batch = examples.draw(count)
-        run, shown = batch.runs.run, batch.shown
-        rows = np.concatenate([run[shown], batch.value_rows, np.arange(count)])
-        sizes = len(vocabulary) + batch.sizes.clip(max=SIZES - 1)
-        terms, places = np.unique(
-            np.concatenate([batch.columns[shown], batch.values, sizes]), return_inverse=True
-        )
+class Trainer:
+    """Minimizes the log loss of "the item has this property" over the properties that are not shown.
+
+    A step scores the commonest properties and those that some item of its batch has. The others' logits
+    are raised by their odds of being left out, so a step costs the same however many properties there are.
+    """
+
+    def __init__(self, weights: Weights, plan: Plan, dice: np.random.Generator) -> None:
+        self._weights, self._plan, self._dice = weights, plan, dice
+        self._tables = {name: RowOptimizer(weights[name], rate, _DECAY) for name, rate in _RATES.items()}
+        self._blocks = Adam({name: w for name, w in weights.items() if name not in _RATES}, _BLOCK_RATE)
+        # Drawing dropout masks would take as long as the rest of a step, so steps take slices of one.
+        kept = dice.random((8 * plan.batch, plan.units), np.float32) > _DROPOUT
+        self._masks = kept / np.float32(1 - _DROPOUT)
+
+    def train(self, examples: Examples, steps: int, peak: float) -> Iterator[int]:
+        """Yields before each step. The pace rises to `peak` and then falls to nothing."""
+        chances = 1 - (1 - examples.shares.clip(1e-9, 1)) ** self._plan.batch
+        chances[:_ALWAYS_SCORED] = 1
+        self._log_chances = np.log(chances).astype(np.float32)
+        for step in range(steps):
+            yield step
+            pace = peak * min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
+            self._step(examples, examples.draw(self._plan.batch), pace)
+
+    def _step(self, examples: Examples, batch: Batch, pace: float) -> None:
+        weights, count = self._weights, len(batch.items)
+        rows = np.concatenate([batch.runs.run[batch.shown], batch.value_rows, np.arange(count)])
+        sizes = len(weights["inputs"]) - SIZES + batch.sizes.clip(max=SIZES - 1)
+        terms = np.concatenate([batch.columns[batch.shown], batch.values, sizes])
+        terms, places = np.unique(terms, return_inverse=True)
         inputs = csr_array((input_scale(np.bincount(rows))[rows], (rows, places)))
-        columns = np.union1d(batch.columns, np.arange(min(_HEAD, len(shares))))
-        cells = run, columns.searchsorted(batch.columns)
-        hidden, outputs = inputs @ weights["inputs"][terms], weights["outputs"][columns]
-        traces = forward(weights, hidden)
-        logits = hidden @ outputs.T + (weights["outputs_bias"] - correction)[columns]
-        examples.accept(batch, logits[cells] + correction[batch.columns])
+        hidden = inputs @ weights["inputs"][terms]
+        traces = forward(weights, hidden, lambda: self._masks[self._dice.integers(7 * count) :][:count])
+
+        scored = self._log_chances == 0
+        scored[batch.columns] = True
+        columns = np.flatnonzero(scored)
+        own = batch.runs.run, (scored.cumsum() - 1)[batch.columns]
+        outputs = weights["outputs"][columns]
+        logits = hidden @ outputs.T
+        logits += (weights["outputs_bias"] - self._log_chances)[columns]
+        examples.accept(batch, logits[own] + self._log_chances[batch.columns])
+
         errors = sigmoid(logits)
-        errors[cells] = np.where(shown, 0, errors[cells] - 1)
-        pace, slope = min((step + 1) / (0.03 * steps), 1 - step / steps), errors @ outputs
-        optimizers["outputs"].step(errors.T @ hidden, pace, columns)
-        optimizers["outputs_bias"].step(errors.sum(axis=0), pace, columns)
-        for name, gradient in backward(weights, traces, slope).items():
-            optimizers[name].step(gradient, pace)
-        optimizers["inputs"].step(inputs.T @ slope, pace, terms)
-    return weights
+        errors[own] = np.where(batch.shown, 0, errors[own] - 1)
+        # Otherwise the examples with dozens of hidden properties drown out those with one.
+        errors *= ((batch.runs.sizes - batch.sizes).clip(min=1) ** -_HIDDEN_POWER).astype(np.float32)[:, None]
+        slope = errors @ outputs
+        self._tables["outputs"].step(columns, errors.T @ hidden, hidden, pace)
+        self._tables["outputs_bias"].step(columns, errors.sum(axis=0), None, pace)
+        self._blocks.step(backward(weights, traces, slope), pace)
+        self._tables["inputs"].step(terms, inputs.T @ slope, slope, pace)

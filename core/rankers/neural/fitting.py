@@ -1,0 +1,97 @@
+"""From a corpus to a model, stage by stage."""
+
+import numpy as np
+
+from propsuggest.core.classifiers import discover
+from propsuggest.core.corpus import Corpus
+from propsuggest.core.items import ItemTable
+from propsuggest.core.progress import Progress, Update
+from propsuggest.core.rankers.neural import network, reranker
+from propsuggest.core.rankers.neural.examples import FIRST_SHOWN, Examples
+from propsuggest.core.rankers.neural.model import Model
+from propsuggest.core.rankers.neural.neighbours import Neighbours, build_index
+from propsuggest.core.rankers.neural.plan import Plan
+from propsuggest.core.rankers.neural.rehearsal import Parts, calibrate, train_reranker
+from propsuggest.core.rankers.neural.training import Trainer
+from propsuggest.core.rankers.vocabulary import Vocabulary
+from propsuggest.core.terms import MAX_PROPERTY, property_of
+
+_FEWEST_REHEARSED = 10
+_MOST_CALIBRATED = 1200
+_MOST_TERMS = 65_535
+_SECOND_PACE = 0.25
+_REPORT_STEPS = 10
+
+
+def fit_model(
+    corpus: Corpus, discovered: bool, effort: float, seed: int, progress: Progress
+) -> tuple[Vocabulary, Model]:
+    progress(Update("Preparing to train neural"))
+    sample, dice = corpus.sample, np.random.default_rng(seed)
+    plan = Plan.for_sample(sample, effort)
+    embedded, vocabulary = _vocabularies(corpus, discovered)
+    classifying = {
+        column for prop in corpus.classifiers if (column := corpus.properties.column.get(prop)) is not None
+    }
+    shares = corpus.properties.counts / corpus.size
+    weights = network.initial_weights(len(embedded), shares, plan.width, plan.units, dice)
+    trainer = Trainer(weights, plan, dice)
+
+    def train(items: ItemTable, start: int, stop: int, peak: float) -> Neighbours:
+        for step in trainer.train(Examples(items, embedded, classifying, dice), stop - start, peak):
+            if step % _REPORT_STEPS == 0:
+                progress(Update("Training neural", start + step, plan.steps, "steps"))
+        return Neighbours(build_index(items, vocabulary), vocabulary.properties)
+
+    rows = dice.permutation(np.flatnonzero(sample.property_counts() > FIRST_SHOWN))[: plan.rehearsed]
+    rows = rows if len(rows) >= _FEWEST_REHEARSED else rows[:0]
+    first_steps = round(plan.steps * (1 - 2 * len(rows) / len(sample)))
+    neighbours = train(sample.select(~np.isin(np.arange(len(sample)), rows)), 0, first_steps, 1)
+    unchanged = np.array([1, 0, 0], np.float32)
+    model = Model(
+        weights, np.log(shares, dtype=np.float32), neighbours, reranker.initial_weights(dice), unchanged
+    )
+    if len(rows):
+        items = [_parts(sample[row], vocabulary) for row in rows]
+        train_reranker(model, items, classifying, dice, progress)
+        progress(Update("Calibrating neural"))
+        calibrate(model, items[:_MOST_CALIBRATED], dice)
+        model.neighbours = train(sample, first_steps, plan.steps, _SECOND_PACE)
+    _lend_weights(corpus, weights)
+    progress(Update("Training neural", plan.steps, plan.steps, "steps"))
+    return vocabulary, model
+
+
+def _vocabularies(corpus: Corpus, discovered: bool) -> tuple[Vocabulary, Vocabulary]:
+    """The terms with embeddings, and those followed by rarer values, which only serve to find neighbours."""
+    found = discover(corpus) if discovered else []
+    embedded = Vocabulary.of(corpus, [value for classifier in found for value in classifier.values])
+    sample, owners = corpus.sample, [*corpus.classifiers, *(classifier.property for classifier in found)]
+    values = sample.terms[sample.plain :][
+        np.argsort(-np.bincount(sample.members)[sample.plain :], kind="stable")
+    ]
+    values = values[np.isin(values & MAX_PROPERTY, owners) & ~np.isin(values, embedded.terms)]
+    return embedded, Vocabulary(np.append(embedded.terms, values[: max(0, _MOST_TERMS - len(embedded))]))
+
+
+def _parts(item: tuple[int, ...], vocabulary: Vocabulary) -> Parts:
+    groups: dict[int, list[int]] = {}
+    for term in item:
+        groups.setdefault(property_of(term), []).append(term)
+    return {bag[0]: bag for bag in map(vocabulary.known, groups.values())}
+
+
+def _lend_weights(corpus: Corpus, weights: network.Weights) -> None:
+    """A property that no sampled item has follows the sampled one that its rules tie it to most closely."""
+    properties, sample = corpus.properties, corpus.sample
+    sampled = np.isin(properties.ids, sample.terms[: sample.plain])
+    for column in np.flatnonzero(~sampled).tolist():
+        rules = corpus.rules(int(properties.ids[column]))
+        if rules is None:
+            continue
+        together = properties.spread(rules.consequents, rules.counts) * sampled
+        if together.any():
+            lender = int((together**2 / properties.counts).argmax())
+            for name in ("inputs", "outputs", "outputs_bias"):
+                weights[name][column] = weights[name][lender]
+            weights["outputs_bias"][column] += np.log(together[lender] / (properties.counts[lender] + 1))

@@ -1,0 +1,89 @@
+"""The trained model: the network, its neighbours, the reranker and the calibration, as one function."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from propsuggest.core.arrays import Array, Floats, Ints
+from propsuggest.core.rankers.neural.neighbours import Neighbours
+from propsuggest.core.rankers.neural.network import SIZES, Weights, forward, input_scale, sigmoid
+from propsuggest.core.rankers.neural.reranker import Evidence, Reranking
+from propsuggest.core.rankers.vocabulary import sum_rows
+
+Bag = list[int]
+"""An item as ascending positions in the vocabulary."""
+
+CANDIDATES = 32
+_SHOWN = -100.0
+
+
+@dataclass
+class Model:
+    network: Weights
+    log_shares: Floats
+    """Of the items that have each property."""
+    neighbours: Neighbours
+    reranker: Weights
+    calibration: Floats
+    """A scale and a shift for the logits, and a further shift by the log of the number of shown properties."""
+
+    def probabilities(self, bags: Sequence[Bag]) -> Floats:
+        logits, sizes = self.logits(bags), self.sizes(bags)
+        scale, shift, by_size = self.calibration
+        logits *= scale
+        logits += shift + by_size * np.log1p(np.array(sizes, np.float32))[:, None]
+        return sigmoid(logits)
+
+    def logits(self, bags: Sequence[Bag]) -> Floats:
+        """Of both stages, before calibration."""
+        logits = self.network_logits(bags)
+        candidates, evidence = self.evidence(bags, logits)
+        logits[np.arange(len(bags))[:, None], candidates] += (
+            Reranking(self.reranker, evidence).logits - evidence.logits
+        )
+        return logits
+
+    def network_logits(self, bags: Sequence[Bag]) -> Floats:
+        """Very low for the properties that are shown."""
+        network, sizes = self.network, self.sizes(bags)
+        embedded = len(network["inputs"]) - SIZES
+        inputs = [
+            [*bag[: bisect_left(bag, embedded)], embedded + min(size, SIZES - 1)]
+            for bag, size in zip(bags, sizes, strict=True)
+        ]
+        hidden = sum_rows(network["inputs"], inputs)
+        hidden *= input_scale(np.array([[len(terms)] for terms in inputs]))
+        forward(network, hidden)
+        logits: Floats = hidden @ network["outputs"].T
+        logits += network["outputs_bias"]
+        for row, bag, size in zip(logits, bags, sizes, strict=True):
+            row[bag[:size]] = _SHOWN
+        return logits
+
+    def evidence(self, bags: Sequence[Bag], logits: Floats) -> tuple[Ints, Evidence]:
+        """The network's best candidates, and what the neighbours say of them."""
+        count = min(CANDIDATES, logits.shape[1])
+        candidates = logits.argpartition(-count, axis=1)[:, -count:]
+        found = list(map(self.neighbours.compare, bags, candidates))
+        best = logits[np.arange(len(bags))[:, None], candidates]
+        return candidates, Evidence.of(best, self.log_shares[candidates], self.sizes(bags), found)
+
+    def sizes(self, bags: Sequence[Bag]) -> list[int]:
+        return [bisect_left(bag, len(self.log_shares)) for bag in bags]
+
+    def arrays(self) -> dict[str, Array]:
+        parts = {"network": self.network, "index": self.neighbours.index, "reranker": self.reranker}
+        named = {f"{part}.{name}": array for part, arrays in parts.items() for name, array in arrays.items()}
+        return named | {"log_shares": self.log_shares, "calibration": self.calibration}
+
+    @classmethod
+    def from_arrays(cls, arrays: dict[str, Array]) -> Self:
+        def part(prefix: str) -> dict[str, Array]:
+            return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+
+        shares = arrays["log_shares"]
+        neighbours = Neighbours(part("index."), len(shares))
+        return cls(part("network."), shares, neighbours, part("reranker."), arrays["calibration"])

@@ -1,0 +1,33 @@
+"""How large a model a corpus gets, and how much work. It depends on the data alone, never on the clock."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from propsuggest.core.items import ItemTable
+
+_MOST_EXAMPLES = 2_100_000
+_CELLS_AN_EXAMPLE = 65
+_SMALL_EXAMPLES = 150_000
+_SMALL_EPOCHS = 50
+_FEWEST_STEPS = 80
+
+
+@dataclass(frozen=True)
+class Plan:
+    width: int
+    units: int
+    batch: int
+    steps: int
+    rehearsed: int
+    """Items kept from the network at first, for the reranker and the calibration."""
+
+    @classmethod
+    def for_sample(cls, sample: ItemTable, effort: float) -> Self:
+        """There is more to learn from more items, and about more properties."""
+        cells = len(sample) * sample.plain
+        examples = max(cells // _CELLS_AN_EXAMPLE, min(_SMALL_EPOCHS * len(sample), _SMALL_EXAMPLES))
+        examples = int(effort * min(examples, _MOST_EXAMPLES))
+        width, units = (192, 256) if examples > 900_000 else (128, 192) if examples > 300_000 else (64, 96)
+        batch = 512 if examples > 300_000 else 256 if examples > 50_000 else 128
+        rehearsed = min(len(sample) // 5, max(600, examples // 400), 10_000)
+        return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), rehearsed)

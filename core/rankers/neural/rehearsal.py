@@ -1,0 +1,124 @@
+"""Fitting the reranker and the calibration on items that neither the network nor its index has seen."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from propsuggest.core.arrays import Bools, Floats, Ints
+from propsuggest.core.progress import Progress, Update
+from propsuggest.core.rankers.neural.examples import FIRST_SHOWN
+from propsuggest.core.rankers.neural.model import Bag, Model
+from propsuggest.core.rankers.neural.network import sigmoid
+from propsuggest.core.rankers.neural.optimizer import Adam
+from propsuggest.core.rankers.neural.reranker import Evidence, Reranking
+
+Parts = dict[int, Bag]
+"""An item: each of its properties, with the terms that are shown when it is."""
+
+_LIST = 7
+_MOST_STEPS = 100
+_STEPS_KEPT = 5
+_ONE_HIDDEN_KEPT = 5
+_ONE_HIDDEN_WEIGHT = 0.5
+_HIDDEN_POWER = 0.0
+_BATCH = 64
+_EPOCHS = 3
+_RATE = 0.01
+_CHUNK = 256
+
+
+@dataclass(frozen=True)
+class Query:
+    item: int
+    shown: Bag
+    hidden: frozenset[int]
+
+    @classmethod
+    def hiding(cls, item: int, parts: Parts, hidden: frozenset[int]) -> "Query":
+        return cls(
+            item, sorted([t for prop, terms in parts.items() if prop not in hidden for t in terms]), hidden
+        )
+
+
+def train_reranker(
+    model: Model, items: Sequence[Parts], classifying: set[int], dice: np.random.Generator, progress: Progress
+) -> None:
+    """Every item weighs the same: half as it is being rebuilt, and half with one property hidden."""
+    steps = [query for query, _, _ in _rebuild(model.network_logits, items, dice)]
+    taken: Counter[int] = Counter()
+    rebuilding = []
+    for index in dice.permutation(len(steps)):
+        if taken[steps[index].item] < _STEPS_KEPT:
+            taken[steps[index].item] += 1
+            rebuilding.append(steps[index])
+    queries, weights = rebuilding, [(1 - _ONE_HIDDEN_WEIGHT) / taken[query.item] for query in rebuilding]
+    for number, parts in enumerate(items):
+        chosen = [p for p in dice.permutation(list(parts)).tolist() if p not in classifying][
+            :_ONE_HIDDEN_KEPT
+        ]
+        queries += [Query.hiding(number, parts, frozenset({prop})) for prop in chosen]
+        weights += [_ONE_HIDDEN_WEIGHT / len(chosen) for _ in chosen]
+    weights = [w * min(7, len(q.hidden)) ** -_HIDDEN_POWER for w, q in zip(weights, queries)]
+
+    batches: list[tuple[Evidence, Bools, Floats]] = []
+    for rows in np.array_split(dice.permutation(len(queries)), len(queries) // _BATCH + 1):
+        progress(Update("Teaching neural to use similar items", len(batches) * _BATCH, len(queries), "cases"))
+        bags = [queries[row].shown for row in rows]
+        candidates, evidence = model.evidence(bags, model.network_logits(bags))
+        importance = np.array([[weights[row]] for row in rows], np.float32)
+        batches.append((evidence, _hits([queries[row] for row in rows], candidates), importance))
+
+    optimizer, total = Adam(model.reranker, _RATE), _EPOCHS * len(batches)
+    for step in range(total):
+        evidence, hits, importance = batches[step % len(batches)]
+        reranking = Reranking(model.reranker, evidence)
+        optimizer.step(reranking.gradients((sigmoid(reranking.logits) - hits) * importance), 1 - step / total)
+
+
+def calibrate(model: Model, items: Sequence[Parts], dice: np.random.Generator) -> None:
+    """Platt scaling of the lists that the whole model gives while it rebuilds the items."""
+    queries, logits, hits = zip(*_rebuild(model.logits, items, dice), strict=True)
+    sizes = np.log1p(model.sizes([query.shown for query in queries]))[:, None]
+    listed = np.array(logits) > -30
+    terms = np.stack(np.broadcast_arrays(np.array(logits), 1.0, sizes), axis=2)[listed]
+    outcomes, unchanged = np.array(hits)[listed], np.array([1.0, 0.0, 0.0])
+    # A pull towards no change keeps a handful of items from deciding much.
+    weights, pull = unchanged.copy(), 10.0
+    for _ in range(30):
+        promised = sigmoid(terms @ weights)
+        slope = terms.T @ (promised - outcomes) + pull * (weights - unchanged)
+        curvature = terms.T * (promised * (1 - promised)) @ terms + pull * np.eye(3)
+        step = np.linalg.solve(curvature, slope)
+        weights -= step / max(1.0, 2 * np.abs(step).max())
+    if weights[0] > 0:
+        model.calibration = weights.astype(np.float32)
+
+
+def _rebuild(
+    score: Callable[[Sequence[Bag]], Floats], items: Sequence[Parts], dice: np.random.Generator
+) -> Iterator[tuple[Query, Floats, Bools]]:
+    """Show a few properties and accept each list's best hit. Yields the lists, as logits and hits."""
+    for start in range(0, len(items), _CHUNK):
+        going = [
+            Query.hiding(number, parts, frozenset(dice.permutation(list(parts))[FIRST_SHOWN:].tolist()))
+            for number, parts in enumerate(items[start : start + _CHUNK], start)
+        ]
+        while going:
+            logits = score([query.shown for query in going])
+            top = logits.argpartition(-min(_LIST, logits.shape[1]), axis=1)[:, -_LIST:]
+            best, hits = np.take_along_axis(logits, top, axis=1), _hits(going, top)
+            yield from zip(going, best, hits, strict=True)
+            accepted = top[np.arange(len(top)), np.where(hits, best, -np.inf).argmax(axis=1)].tolist()
+            going = [
+                Query(query.item, sorted(query.shown + items[query.item][prop]), query.hidden - {prop})
+                for query, prop in zip(going, accepted, strict=True)
+                if {prop} < query.hidden and len(items[query.item]) - len(query.hidden) < _MOST_STEPS
+            ]
+
+
+def _hits(queries: Sequence[Query], columns: Ints) -> Bools:
+    return np.array(
+        [[c in query.hidden for c in row] for query, row in zip(queries, columns.tolist(), strict=True)]
+    )
