@@ -5,16 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.content import Content
-from textual.widgets import Input, Label, SelectionList, Static
+from textual.widgets import Input, Label, Static
 
 from propsuggest.core.challenge.recipes import RECIPES
 from propsuggest.core.errors import UsageError
 from propsuggest.store.challenge.dataset import Dataset
 from propsuggest.tui.dialogs.dialog import Dialog
-from propsuggest.tui.text import MUTED, plain
+from propsuggest.tui.dialogs.ticks import Tickable, TickDialog
 
 
 class DatasetDialog(Dialog[Dataset]):
@@ -59,30 +57,6 @@ class DatasetDialog(Dialog[Dataset]):
         self.answer(replace(data, binary_gold=path if gold else None))
 
 
-class ApproachDialog(Dialog[list[str]]):
-    DEFAULT_CSS = "ApproachDialog SelectionList { height: auto; background: $background; }"
-    BINDINGS = [Binding("enter", "accept", show=False, priority=True)]
-
+class ApproachDialog(TickDialog):
     def __init__(self, chosen: Sequence[str]) -> None:
-        super().__init__("Approaches", "Use these", keys="Space tick · Enter use")
-        self._chosen = chosen
-
-    def body(self) -> ComposeResult:
-        options = [
-            (
-                Content.assemble(f"{recipe.name:<15}", plain(recipe.summary, MUTED)),
-                recipe.name,
-                recipe.name in self._chosen,
-            )
-            for recipe in RECIPES
-        ]
-        yield SelectionList(*options, compact=True)
-
-    def action_accept(self) -> None:
-        ticked = self.query_one(SelectionList).selected
-        if self.focused and self.focused.id == "close":
-            self.answer(None)
-        elif ticked:
-            self.answer([recipe.name for recipe in RECIPES if recipe.name in ticked])
-        else:
-            raise UsageError("No approach is ticked. Tick one or more with Space.")
+        super().__init__("Approaches", [Tickable(recipe.name, recipe.summary) for recipe in RECIPES], chosen)

@@ -112,10 +112,11 @@ class Page(Guarded, Screen[None]):
                     found.setdefault(binding.action, (node, binding))
         return list(found.values())
 
-    async def ask_for_rankers(self, chosen: list[Choice]) -> list[Choice] | None:
+    async def ask_for_rankers(self, chosen: list[Choice]) -> list[Choice]:
         from propsuggest.tui.dialogs.rankers import RankerDialog
 
-        return await self.app.push_screen_wait(RankerDialog(self.session, chosen))
+        names: list[str] | None = await self.app.push_screen_wait(RankerDialog(self.session, chosen))
+        return self.session.usable(names or ())
 
     async def change_rankers(self) -> bool:
         """Let the user choose the rankers that Explore, Replay and Judge show."""
