@@ -15,7 +15,8 @@ from propsuggest.store.readers.sources import STDIN, Source, is_url, name_of
 MIN_MEMORY = 10**9
 _UNITS = {"m": 10**6, "g": 10**9, "t": 10**12, "mi": 2**20, "gi": 2**30, "ti": 2**40}
 _NOT_DATA = re.compile(
-    r"(?i)^[.~]|^(readme|licen[cs]e|md5sum|sha1sum)|(md5|sha1)sums\.txt$|\.(md|db|db-journal|sqlite|ini)$"
+    r"(?i)^([.~]|readme|licen[cs]e|propsuggest-shards-)|(md5|sha1)sums?(\.txt)?$"
+    r"|\.(md|db|db-journal|sqlite|ini|building)$"
 )
 
 

@@ -1,7 +1,9 @@
 """Reads the sources into shards, from the last checkpoint on."""
 
+import os
 from contextlib import closing
 from dataclasses import replace
+from itertools import accumulate
 
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -28,6 +30,8 @@ class Reading:
         self._staging = Staging(workspace, state)
         self._workers = Workers(options.cores, workspace.scratch)
         self._sources = [*options.labels, *options.sources]
+        several_files = len(options.sources) > 1 and all(map(os.path.isfile, options.sources))
+        self._ends = list(accumulate(map(os.path.getsize, options.sources))) if several_files else []
         self._limit = Limit(options.limit) if options.limit else None
         if self._limit:
             for path in shard_paths(workspace, state, "items"):
@@ -81,7 +85,6 @@ class Reading:
         if state.position is None:
             state.position, state.line = form.start, form.lines_before
         self._workers.expect(None if self._limit else stream.size)
-        stage = f"Reading {stream.short_name}"
         stream.on_skip = lambda: self._progress(
             Update("Finding the checkpoint", stream.consumed, stream.size, "bytes")
         )
@@ -92,8 +95,17 @@ class Reading:
             state.position, state.line = end, state.line + parsed.lines
             if self._staging.is_due:
                 self._staging.save()
-            self._progress(Update(stage, stream.consumed, stream.size, "bytes"))
+            self._report(stream)
         return False
+
+    def _report(self, stream: Stream) -> None:
+        """Several files share one bar, so that the time left is that of them all."""
+        before = self._state.source - len(self._options.labels)
+        if self._ends and before >= 0:
+            done = self._ends[before] - (stream.size or 0) + stream.consumed
+            self._progress(Update(f"Reading {len(self._ends):,} files", done, self._ends[-1], "bytes"))
+        else:
+            self._progress(Update(f"Reading {stream.short_name}", stream.consumed, stream.size, "bytes"))
 
     def _check_kind(self, form: Format, name: str) -> None:
         if self._as_labels or form.kind == "labels":

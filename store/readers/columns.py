@@ -127,12 +127,13 @@ def matches(texts: pa.Array, pattern: str, among: Bools) -> Bools:
     return found
 
 
-def reject(parsed: Parsed, rows: Bools, cells: pa.Array, expected: str) -> None:
-    """Mark these rows as broken, quoting the first one's cell."""
+def reject(parsed: Parsed, rows: Bools, cells: pa.Array, expected: str) -> Bools:
+    """Mark these rows as broken, quoting the first one's cell, and return them."""
     if rows.any():
         first = int(rows.argmax())
         reason = f"{excerpt(cells[first].as_py())} is not {expected}"
         parsed.add_broken(BrokenLine(first + 1, reason), int(rows.sum()))
+    return rows
 
 
 def is_foreign(entity: str) -> bool:

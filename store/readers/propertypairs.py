@@ -39,8 +39,7 @@ def interpret_pairs(columns: list[pa.Array]) -> Parsed:
     ]
     good = np.ones(len(first), dtype=bool)
     for cells, (valid, expected) in zip(columns, checks, strict=True):
-        reject(parsed, good & ~valid, cells, expected)
-        good &= valid
+        good &= ~reject(parsed, good & ~valid, cells, expected)
     ids = [pa.array(column.astype(np.int64), mask=column <= 0) for column in (first, value, second, count)]
     parsed.tables["pairs"] = pa.table([*ids, probability, context], schema=SCHEMAS["pairs"]).filter(good)
     return parsed

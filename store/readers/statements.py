@@ -32,11 +32,11 @@ STATEMENTS = Columns(
 )
 KGTK = Columns({"node1": (), "label": (), "node2": (), "rank": ()}, optional=("rank",))
 
+# An export of triples also holds statement nodes, blank nodes and other vocabularies. They are no mistakes.
 _NODE = r"^\s*<?(?:https?://|\w+:\w|[PQLM][0-9]+[-$])"
-_NO_CLASS = (
-    _NODE
-    + r"[^\s|,;]*\s*$|^\s*(?:(?:some|no|unknown)[ _-]?value|unknown|none|null|nan?|n/a|\\N|t[0-9]+|-)?\s*$"
-)
+_PREDICATE = r"^\s*<?(?:\w+:|a$)"
+_UNKNOWN = r"(?:some|no|unknown)[ _-]?value|unknown|none|null|nan?|n/a|\\N|t[0-9]+|-"
+_NO_CLASS = rf"{_NODE}[^\s|,;]*\s*$|^\s*(?:{_UNKNOWN})?\s*$"
 _KGTK_TEXT = re.compile(r"'(.*)'@([\w-]+)")
 _KGTK_FIELDS = ("label", "description", "alias")
 
@@ -74,35 +74,28 @@ def interpret_statements(columns: list[pa.Array], wanted: Wanted, kgtk: bool = F
     subject_ids, value_ids = _parse_runs(subjects), parse_ids(values)
     coded = predicates.dictionary_encode()
     items, properties = subject_ids.of("Q"), parse_ids(coded.dictionary).of("P")[coded.indices.to_numpy()]
+    is_item = items > 0
+    not_property = is_item & (properties == 0) & (lengths(predicates) + lengths(values) > 0)
 
-    not_item = items == 0
-    bare_item = ~not_item & (lengths(predicates) == 0) & (lengths(values) == 0)
-    not_property = ~not_item & ~bare_item & (properties == 0)
     if kgtk:
-        textual = as_bools(pc.is_in(predicates, pa.array(_KGTK_FIELDS)))
-        parsed.tables["labels"] = label_table(_kgtk_labels(subject_ids, columns, textual, wanted))
-        broken = lengths(subjects) == 0
-        broken |= ~textual & matches(subjects, "^node1$", not_item)
-        reject(parsed, broken, subjects, "a node")
-        broken_or_label = broken | textual
+        aside = as_bools(pc.is_in(predicates, pa.array(_KGTK_FIELDS)))
+        parsed.tables["labels"] = label_table(_kgtk_labels(subject_ids, columns, aside, wanted))
+        aside |= reject(parsed, lengths(subjects) == 0, subjects, "a node")
     else:
-        bad_item = not_item & (subject_ids.letters == 0)
-        bad_item &= ~matches(subjects, _NODE, bad_item)
-        bad_property = not_property & ~matches(predicates, r"^\s*<?(?:\w+:|a$)", not_property)
-        bad_class = (
-            ~not_item & np.isin(properties, wanted.classifiers, kind="sort") & (value_ids.letters == 0)
-        )
-        bad_class &= ~matches(values, _NO_CLASS, bad_class)
-        reject(parsed, bad_item, subjects, "an item id such as Q42")
-        reject(parsed, bad_property, predicates, "a property id such as P31")
-        reject(parsed, bad_class, values, "an item id, as the value of a classifying property must be")
-        broken = broken_or_label = bad_item | bad_property | bad_class
+        classifying = is_item & np.isin(properties, wanted.classifiers, kind="sort")
+        aside = np.zeros(len(items), dtype=bool)
+        for cells, odd, harmless, expected in (
+            (subjects, subject_ids.letters == 0, _NODE, "an item id such as Q42"),
+            (predicates, not_property, _PREDICATE, "a property id such as P31"),
+            (values, classifying & (value_ids.letters == 0), _NO_CLASS, "an item id, as a class must be"),
+        ):
+            aside |= reject(parsed, odd & ~aside & ~matches(cells, harmless, odd), cells, expected)
 
+    parsed.skip("rows that are not about an item", np.count_nonzero(~is_item & ~aside))
+    parsed.skip("rows whose predicate is not a property", np.count_nonzero(not_property & ~aside))
     deprecated = matches(ranks, "deprecated", lengths(ranks) > len("preferred"))
-    parsed.skip("rows that are not about an item", np.count_nonzero(not_item & ~broken_or_label))
-    parsed.skip("rows whose predicate is not a property", np.count_nonzero(not_property & ~broken_or_label))
     terms = (value_ids.of("Q") << PROPERTY_BITS | properties) * ((properties > 0) & ~deprecated)
-    keep = ~not_item & ~broken
+    keep = is_item & ~aside
     parsed.tables["items"] = part_table(items[keep], terms[keep], wanted.classifiers)
     return parsed
 

@@ -8,12 +8,12 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from propsuggest.core.errors import InputError
 from propsuggest.store.readers.sources import Source, name_of, read_lines
 
-SEPARATORS = ("\t", ",", ";", "|", " ")
+SEPARATORS = "\t,;|"
 HEADER_WITHIN = 50
 """How many lines may precede the header."""
 MAX_RECORD_LINES = 1000
@@ -86,22 +86,28 @@ def read_table(source: Source, columns: Columns) -> Iterator[Row]:
 
 def find_layout(head: Sequence[str], columns: Columns, name: str) -> Layout | None:
     """The layout that the first lines of a table show, or None if they are not such a table."""
-    for number, line in enumerate(head[:HEADER_WITHIN]):
-        for separator in SEPARATORS:
-            cells = split_line(line, separator)
-            if positions := columns.locate(cells):
-                for cell in (cells[position] for position in positions if position is not None):
-                    if [_plain(other) for other in cells].count(_plain(cell)) > 1:
-                        raise InputError(
-                            f"{name} has two columns called {excerpt(cell)}. Remove or rename one."
-                        )
-                return Layout(separator, positions, len(cells), tuple(cells), number + 1)
-            spaces_in_cells = separator == " " and "\t" in line.strip()
-            if columns.is_data and any(cells) and not spaces_in_cells and columns.is_data(_trimmed(cells)):
-                _refuse_lost_rows(head[:number], separator, len(_trimmed(cells)), columns, name)
-                width = max(len(cells), len(columns.names))
-                return Layout(separator, tuple(range(len(columns.names))), width, (), number)
+    lines = list(enumerate(head[:HEADER_WITHIN]))
+    # Spaces come last, or a title that mentions the columns would pass for the header.
+    for (number, line), separator in chain(product(lines, SEPARATORS), product(lines, " ")):
+        cells = split_line(line, separator)
+        if positions := columns.locate(cells):
+            _refuse_twins(cells, positions, name)
+            return Layout(separator, positions, len(cells), tuple(cells), number + 1)
+        spaces_in_cells = separator == " " and "\t" in line.strip()
+        if columns.is_data and any(cells) and not spaces_in_cells and columns.is_data(_trimmed(cells)):
+            _refuse_lost_rows(head[:number], separator, len(_trimmed(cells)), columns, name)
+            width = max(len(cells), len(columns.names))
+            return Layout(separator, tuple(range(len(columns.names))), width, (), number)
     return None
+
+
+def _refuse_twins(header: list[str], positions: Sequence[int | None], name: str) -> None:
+    plain = [_plain(cell) for cell in header]
+    for position in positions:
+        if position is not None and plain.count(plain[position]) > 1:
+            raise InputError(
+                f"{name} has two columns called {excerpt(header[position])}. Remove or rename one."
+            )
 
 
 def _refuse_lost_rows(above: Sequence[str], separator: str, width: int, columns: Columns, name: str) -> None:
@@ -121,7 +127,7 @@ def split_rows(lines: Iterable[str], layout: Layout, first_line: int = 1) -> Ite
     for number, cells in records(iter(lines), layout.separator, first_line):
         if cells is None:
             yield BrokenLine(number, "a quotation mark is not closed")
-        elif not any(cells) or cells[0].startswith("#") or cells[: len(header) or None] == header:
+        elif not any(cells) or _is_comment(cells, layout) or cells[: len(header) or None] == header:
             continue
         elif any(cells[layout.width :]):
             yield BrokenLine(
@@ -130,6 +136,11 @@ def split_rows(lines: Iterable[str], layout: Layout, first_line: int = 1) -> Ite
         else:
             cells += [""] * (layout.width - len(cells))
             yield number, ["" if position is None else cells[position] for position in layout.positions]
+
+
+def _is_comment(cells: list[str], layout: Layout) -> bool:
+    """Where the first column is not the id, it can be text such as "#1 hit"."""
+    return cells[0].startswith("#") and (layout.positions[0] == 0 or not any(cells[1:]))
 
 
 def _unquoted_records(lines: Iterator[str], separator: str, first: int) -> Iterator[tuple[int, list[str]]]:

@@ -124,3 +124,11 @@ def test_triples_say_that_they_may_lack_classes(built):
 def test_an_item_too_large_to_be_real_is_refused(built):
     with pytest.raises(InputError, match="Item 2 has more than 5,000 properties"):
         built("P1\n" + " ".join(f"P{n}" for n in range(1, 5002)))
+
+
+def test_several_files_share_one_progress_bar(built):
+    updates = []
+    built(dump(), table(), progress=updates.append)
+    total = len(dump()) + len(table())
+    reading = [(update.done, update.total) for update in updates if update.stage == "Reading 2 files"]
+    assert reading == [(len(dump()), total), (total, total)]

@@ -107,3 +107,8 @@ def test_label_tables_as_people_save_them(tmp_path, text):
 def test_a_label_table_that_would_be_misread_is_refused(built, tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):
         built(dump(), labels=[write(tmp_path / "labels", content)])
+
+
+def test_a_label_that_looks_like_a_comment(tmp_path):
+    _, (parsed,) = read(write(tmp_path / "labels", "label,id\n# a comment\n#1 hit,Q5\n"), as_labels=True)
+    assert parsed.tables["labels"]["label"].to_pylist() == ["#1 hit"]

@@ -45,6 +45,7 @@ FORMS = {
     "excel": "\ufeffsep=,\r\n" + CSV.replace("\n", ",,\r\n") + ",,,,\r\n",
     "old mac": CSV.replace("\n", "\r"),
     "title": "My statements, 2024,,\n\n" + CSV,
+    "a title that names the columns": "Each item with property and value\n" + table(),
     "empty rows": CSV.replace("\n", "\n\n,,\n"),
     "comments": "# exported\n" + CSV + "# end\n",
     "joined files": CSV + CSV,
