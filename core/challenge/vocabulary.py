@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from propsuggest.core.errors import UsageError
@@ -67,8 +68,10 @@ def canonical(term: str) -> str:
         term = term[1:-1]
     prefix, _, rest = term.partition(":")
     if prefix in PREFIXES:
-        return unquote(PREFIXES[prefix] + rest)
-    return unquote(f"http:{rest}") if prefix in ("http", "https") else term
+        term = unquote(PREFIXES[prefix] + rest)
+    elif prefix in ("http", "https"):
+        term = unquote(f"http:{rest}")
+    return normalize("NFC", term)
 
 
 def local_name(uri: str) -> str:

@@ -1,6 +1,7 @@
 """Ids and numbers as spreadsheets respell them."""
 
 import re
+from unicodedata import normalize
 
 import numpy as np
 
@@ -16,23 +17,36 @@ ID_CELL = re.compile(rf"(?=.*\d)[^\s;|,]+|\d{{1,3}}([,{_GAPS}]\d{{3}})+|\d+,00?"
 """What passes for an id in a table with no header. The digit tells it from a word of a title."""
 NUMBER_CELL = re.compile(rf"[-+−]?[.,]?\d[\d.,{_GAPS}]*(e[-+]?\d+)?%?|{'|'.join(_TRUTH)}", re.IGNORECASE)
 
+_ABSENT = re.compile(r"n/?a|nan|null|#+|#n/a|#[a-z/0]+[!?]", re.IGNORECASE)
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
 
 
-def identifier(cell: str, kind: str, name: str, line: int) -> str:
-    """`6873`, whether it was saved as `6873.0`, `6,873` or `'6873`. Any other text stays as it is."""
-    if cell.isdecimal() and len(cell) <= MAX_ID:
-        return cell
-    if not cell or cell.upper() in ("NA", "N/A", "NAN", "NULL"):
-        raise BrokenLine(line, f"the {kind} is missing").error(name, "Fill it in, or remove the row.")
+def identifiers(cells: dict[str, int], kind: str, name: str) -> list[str]:
+    """The ids of a column's distinct cells, each given with its line.
+
+    `6873`, whether it was saved as `6873.0`, `6,873` or `'6873`. Any other text stays as it is.
+    """
+    # Only the whole column tells a point that groups thousands from one that is part of an id.
+    if all(re.fullmatch(r"\d+[.,]0{3,}", cell) for cell in cells):
+        return [_identifier(re.split("[.,]", cell)[0], kind, name, line) for cell, line in cells.items()]
+    if all(re.fullmatch(r"\d{1,3}(\.\d{3})*(,00?)?", cell) for cell in cells):
+        return [_identifier(cell.replace(".", ""), kind, name, line) for cell, line in cells.items()]
+    return [_identifier(cell, kind, name, line) for cell, line in cells.items()]
+
+
+def _identifier(cell: str, kind: str, name: str, line: int) -> str:
+    if not cell or _ABSENT.fullmatch(cell):
+        found = f" (it is {excerpt(cell)})" if cell else ""
+        raise BrokenLine(line, f"the {kind} is missing{found}").error(name, "Fill it in, or remove the row.")
     if len(cell) > MAX_ID or re.search(r"[\t\r\n]", cell):
         reason = f"{excerpt(cell)} is no {kind} id: it has a tab, a line break or over {MAX_ID} characters"
         raise BrokenLine(line, reason).error(name)
-    if re.fullmatch(r"\d[.,]\d+[eE]\+\d+", cell):
-        return _from_exponent(cell, kind, name, line)
-    if whole := re.fullmatch(rf"'?(\d+|[1-9]\d{{0,2}}(?:[,{_GAPS}]\d{{3}})+)(?:[.,]00?)?", cell):
+    plain = normalize("NFKC", cell)
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", plain):
+        return _from_exponent(plain, kind, name, line)
+    if whole := re.fullmatch(rf"'?(\d+|[1-9]\d{{0,2}}(?:[,{_GAPS}]\d{{3}})+)(?:[.,]00?)?", plain):
         return re.sub(r"\D", "", whole[1])
-    return cell
+    return normalize("NFC", cell)
 
 
 def _from_exponent(cell: str, kind: str, name: str, line: int) -> str:
@@ -73,7 +87,7 @@ def numbers(cells: dict[str, int], kind: str, name: str, bounded: bool) -> Float
 
 
 def _tidy(cell: str) -> str:
-    text = cell.lower().replace("−", "-").removeprefix("'")
+    text = normalize("NFKC", cell).lower().replace("−", "-").removeprefix("'")
     return _TRUTH.get(text) or re.sub(rf"(?<=\d)[{_GAPS}](?=\d{{3}}(?!\d)|%)", "", text)
 
 

@@ -56,11 +56,13 @@ def read_graph(source: Source, uris: list[str], vocabulary: Vocabulary, progress
     for count, (subject, predicate, value) in enumerate(_triples(source)):
         if not count % 100_000:
             progress(Update("Reading features", count, unit="triples"))
+        if not value:
+            continue
         if subject != current:
             current, example = subject, example or subject
             is_item = nodes.get(_name(subject), len(uris)) < len(uris)
         number, links_values = predicate_of(predicate)
-        if value and (is_item or links_values):
+        if is_item or links_values:
             kept.extend((node_of(subject), number, node_of(value)))
     triples = np.array(kept, np.int32).reshape(-1, 3).T.copy()
     if not (triples[0] < len(uris)).any():

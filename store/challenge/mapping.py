@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from propsuggest.core.challenge.vocabulary import canonical, readable
 from propsuggest.core.errors import InputError
-from propsuggest.store.challenge.cells import ID_CELL, identifier
+from propsuggest.store.challenge.cells import ID_CELL, identifiers
 from propsuggest.store.readers.ratings import ITEM_HEADERS
 from propsuggest.store.readers.sources import Source, name_of
 from propsuggest.store.readers.table import BrokenLine, Columns, excerpt, read_table
@@ -20,7 +20,7 @@ class Entry(NamedTuple):
 
 
 def _is_data(cells: list[str]) -> bool:
-    return len(cells) in (2, 3) and bool(ID_CELL.fullmatch(cells[0]) and URI.fullmatch(cells[-1]))
+    return len(cells) in (2, 3) and not re.search(r"[\s;|]", cells[0]) and bool(URI.fullmatch(cells[-1]))
 
 
 _COLUMNS = Columns(
@@ -37,10 +37,15 @@ _COLUMNS = Columns(
 def read_mapping(source: Source) -> dict[str, Entry]:
     name = name_of(source)
     entries: dict[str, Entry] = {}
-    for line, (cell, title, uri) in read_table(source, _COLUMNS):
+    rows = list(read_table(source, _COLUMNS))
+    cells = {cell: line for line, (cell, _, _) in reversed(rows)}
+    ids = dict(zip(cells, identifiers(cells, "item", name), strict=True))
+    for line, (cell, title, uri) in rows:
+        if not (title or uri or ID_CELL.fullmatch(cell)):
+            raise BrokenLine(line, f"{excerpt(cell)} has neither a name nor a URI").error(name)
         if not uri and URI.fullmatch(title):
             title, uri = "", title
-        item, uri = identifier(cell, "item", name, line), canonical(uri)
+        item, uri = ids[cell], canonical(uri)
         if entries.setdefault(item, Entry(title or readable(uri) or item, uri)).uri != uri:
             reason = f"item {excerpt(item)} already has the URI {excerpt(entries[item].uri)}"
             raise BrokenLine(line, reason).error(name, "Keep one row for each item.")

@@ -41,6 +41,9 @@ def listed(rows):
         "1200;7;3,5\n8;9;5\n",
         "Ratings of 2014\n\nRating;Item;User;Note\n3,50;7;1200;good\n5,00;9;8;\n",
         ',user,item,rating\n0,"1,200",7.0,"3,5"\n1,8.0,9.0,5\n',
+        "1.200;7;3,5\n8;9;5\n",
+        "1200.000\t7.000\t3.500\n8.000\t9.000\t5.000\n",
+        "\uff11\uff12\uff10\uff10\t7E+00\t\uff13\uff0e\uff15\n8\t9\t5\n",
         "1200,7,3.5,1400000000\n8,9,5,1400000001\n",
         "1.200000000000000000e+03 7.000000000000000000e+00 3.5e+00\n8.000e+00 9.000e+00 5e0\n",
     ],
@@ -54,6 +57,9 @@ def test_ratings_however_they_were_saved(saved, text):
     [
         ("1\t2\t4\n1\t3\t45\n", "line 2: 45 is not a rating from 0 to 5.*--max-rating"),
         ("1\t2\t4\n1\t3\n", "line 2: the rating is missing"),
+        ("1\t2\n1\t3\t4\n", "line 1: the rating is missing"),
+        ("1\t2\t4\n1\t#N/A\t4\n", "line 2: the item is missing"),
+        ("0\t1\t2\n" + "".join(f"5\t{n}\t4\n" for n in range(30)), "line 1: .* column numbers"),
         ("1\t2\t4\n1\t3\tnan\n", "line 2: the rating 'nan' is not a usable number"),
         ("1\t2\t4\n1\t3\t03-May\n", "line 2: the rating '03-May'"),
         ("1\t2\t4\n\t3\t4\n", "line 2: the user is missing"),
@@ -70,6 +76,17 @@ def test_ratings_however_they_were_saved(saved, text):
 def test_unclear_ratings_are_refused_with_the_cause(saved, text, message):
     with pytest.raises(InputError, match=message):
         read_ratings(saved(text))
+
+
+def test_ids_may_be_words(saved):
+    assert listed(read_ratings(saved("Ann Lee\tdune\t4\nbo\tv1.200\t3\n"))) == [
+        ("Ann Lee", "dune", 4),
+        ("bo", "v1.200", 3),
+    ]
+
+
+def test_accents_match_however_they_are_composed(saved):
+    assert read_mapping(saved("1,dbr:Mise\u0301rables\n")) == read_mapping(saved("1,dbr:Mis%C3%A9rables\n"))
 
 
 def test_an_exact_repeat_counts_once(saved):
