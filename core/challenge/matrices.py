@@ -22,7 +22,8 @@ def matrix(rows: Ints, columns: Ints, shape: tuple[int, int], values: Array | No
 
 
 def with_data(cells: Sparse, data: Array) -> Sparse:
-    return sparse.csr_array((data.astype(np.float32), cells.indices, cells.indptr), shape=cells.shape)
+    """The same cells with other values. SciPy sorts indices in place, so the two must not share them."""
+    return sparse.csr_array((data.astype(np.float32), cells.indices.copy(), cells.indptr.copy()), cells.shape)
 
 
 def binary(cells: Sparse) -> Sparse:

@@ -6,6 +6,7 @@ from bookshop import catalogue, feedback, fitted
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from scipy import sparse
 
 from propsuggest.core.challenge import matrices
 from propsuggest.core.challenge.approaches import DIVERSIFIERS, Approach
@@ -116,3 +117,9 @@ def test_nearest_keeps_the_largest_products(rows, keep):
     kept = matrices.nearest(cells, matrices.transposed(cells), keep).toarray()
     assert np.sort(kept)[:, -keep:].tolist() == np.sort(dense @ dense.T)[:, -keep:].tolist()
     assert ((kept > 0).sum(axis=1) <= keep).all()
+
+
+def test_sorting_a_derived_matrix_leaves_its_source_whole():
+    source = sparse.csr_array(([1.0, 2.0], [1, 0], [0, 2]), shape=(1, 2))
+    matrices.unit_rows(source).sort_indices()
+    assert source.toarray().tolist() == [[2, 1]]
