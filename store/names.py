@@ -53,7 +53,8 @@ class Names:
     def complete(self, text: str, limit: int = 20) -> list[Match]:
         """Terms for what has been typed so far: ids, labels and aliases, words in any order.
 
-        Whole names come first, then the commonest. After `property=` come that property's values alone.
+        Whole names come first, then labels, then aliases, and the commonest among each.
+        After `property=` come that property's values alone.
         """
         left, equals, right = printable(text[:LONGEST_NAME]).partition("=")
         if not equals:
@@ -66,14 +67,17 @@ class Names:
 
     def _offers(self, text: str, scope: str | None, limit: int) -> list[Match]:
         text = next((f"{letter}{n}" for letter in "PQ" if (n := parse_id(text, letter))), text)
-        matches = self._labels.search(text, scope, limit)
+        matches = self._labels.search(text, scope, 3 * limit)
         if words(text):
             matches = self._labels.search(text, scope, 10 * limit, phrase=True) + matches
         name = fold(text)
 
-        def closeness(match: Match) -> tuple[bool, int]:
-            whole = name == match.entity.id.lower() or (match.count > 0 and name == fold(match.entity.label))
-            return not whole, -match.count
+        def closeness(match: Match) -> tuple[bool, bool, bool, int]:
+            entity, used = match.entity, match.count > 0
+            whole = name == entity.id.lower() or (used and name in map(fold, (entity.label, *entity.aliases)))
+            own = words(fold(entity.label))
+            in_label = all(any(word.startswith(typed) for word in own) for typed in words(name))
+            return not whole, not used, not in_label, -match.count
 
         return sorted({match.term: match for match in matches}.values(), key=closeness)[:limit]
 

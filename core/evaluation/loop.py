@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import accumulate
 from statistics import median
 from time import perf_counter
 from typing import Any
@@ -19,7 +20,6 @@ from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.rankers.fitted import Fitted, fit
 from propsuggest.core.runs import Run, System
-from propsuggest.core.terms import MAX_PROPERTY
 
 PROTOCOLS: dict[str, type[Protocol]] = {Reconstruction.name: Reconstruction, LeaveOneOut.name: LeaveOneOut}
 RARE_SHARE = 0.01
@@ -69,15 +69,16 @@ class Experiment:
         settings = asdict(self.settings) | {"items": len(self.cases)}
         protocol = self.protocol
         run = replace(protocol.blank_run(), settings=settings, cases=self._describe_cases())
-        chunk = min(512, max(32, _CHUNK_CELLS // len(self.corpus.properties)))
+        count = -(-run.size // min(512, max(32, _CHUNK_CELLS // len(self.corpus.properties))))
+        # Neighbouring ids are alike, so chunks are strided: a running figure is then near the final one.
+        chunks = [np.arange(first, run.size, count) for first in range(count)]
         figures: dict[str, dict[str, float]] = {}
         for number, choice in enumerate(choices):
             ranker = fit(choice, self.corpus, self.settings.seed, progress)
             outcomes: list[Outcome] = []
             sums = {part: 0.0 for measure in protocol.measures for part in measure.parts}
-            for start in range(0, run.size, chunk):
-                outcomes.append(protocol.run(ranker, self.cases[start : start + chunk]))
-                done = min(start + chunk, run.size)
+            for chunk, done in zip(chunks, accumulate(map(len, chunks)), strict=True):
+                outcomes.append(protocol.run(ranker, [self.cases[case] for case in chunk]))
                 sums = {part: total + outcomes[-1].parts[part].sum() for part, total in sums.items()}
                 figures[choice.name] = {
                     m.name: float(m.reduce(*(np.asarray(sums[part] / done) for part in m.parts)))
@@ -85,7 +86,7 @@ class Experiment:
                 }
                 total = len(choices) * run.size
                 progress(Update("Evaluating", number * run.size + done, total, "cases", dict(figures)))
-            run.systems[choice.name] = self._system(ranker, outcomes, chunk)
+            run.systems[choice.name] = self._system(ranker, outcomes, chunks)
         return run
 
     def _kinds(self, cases: Ints, properties: Ints, prefix: str) -> dict[str, Array]:
@@ -105,12 +106,15 @@ class Experiment:
         classes = [max(self.corpus.classes(item), key=frequency.__getitem__, default=0) for item in held]
         described = {"item": held.ids, "class": np.array(classes), "size": held.property_counts()}
         if self.protocol.name == LeaveOneOut.name:
-            described["property"] = hidden[:, 1] & MAX_PROPERTY
+            described["property"] = hidden[:, 1]
         return described | self._kinds(hidden[:, 0], hidden[:, 1], "hidden")
 
-    def _system(self, ranker: Fitted, outcomes: Sequence[Outcome], chunk: int) -> System:
-        parts = {name: np.concatenate([o.parts[name] for o in outcomes]) for name in outcomes[0].parts}
-        cases = np.concatenate([outcome.cases + n * chunk for n, outcome in enumerate(outcomes)])
+    def _system(self, ranker: Fitted, outcomes: Sequence[Outcome], chunks: Sequence[Ints]) -> System:
+        order = np.argsort(np.concatenate(chunks))
+        parts = {name: np.concatenate([o.parts[name] for o in outcomes])[order] for name in outcomes[0].parts}
+        cases = np.concatenate(
+            [chunk[outcome.cases] for chunk, outcome in zip(chunks, outcomes, strict=True)]
+        )
         properties, scores, hits, found = (
             np.concatenate([getattr(outcome, name) for outcome in outcomes])
             for name in ("properties", "scores", "hits", "found")

@@ -64,4 +64,5 @@ def discovered_table(store: Store) -> Table:
         for found in store.discovered
     ]
     title = f"Properties whose values predict other properties, found in {store.summary.sample:,} whole items"
-    return Table("discovered", title, ["property", "label", "gain", "values", "such as"], rows)
+    note = "Bits: how much the values tell about an item's other properties, on average over all items."
+    return Table("discovered", title, ["property", "label", "bits", "values", "such as"], rows, note)

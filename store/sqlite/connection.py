@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 LOCK_SECONDS = 15.0
 
-_DAMAGED = "is damaged. Copy it again from where it came, or build a new store under another name."
+_DAMAGED = "is damaged. Copy it again from where it came, or move it away and build it anew."
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Let that finish or close it, and try again.",
     sqlite3.SQLITE_READONLY: "is read-only. Copy it to a folder where you can write.",

@@ -3,7 +3,7 @@ import pytest
 from corpora import item, store_of
 
 from propsuggest.core.errors import UsageError
-from propsuggest.core.evaluation import breakdowns
+from propsuggest.core.evaluation import breakdowns, loop
 from propsuggest.core.evaluation.loop import Settings
 from propsuggest.core.terms import properties_of
 from propsuggest.store import open_store
@@ -58,6 +58,13 @@ def test_show_classes_never_hides_them(store):
 def test_one_item_gets_the_same_case_as_in_its_run(store):
     case = store.experiments.prepare(Settings(seed=9)).cases[3]
     assert store.experiments.prepare(Settings(seed=9, only=(case.id,))).cases == [case]
+
+
+def test_chunks_leave_each_cases_results_in_place(store, monkeypatch):
+    whole = store.evaluate("WD", items=90).systems["WD"].parts
+    monkeypatch.setattr(loop, "_CHUNK_CELLS", 1)
+    chunked = store.evaluate("WD", items=90).systems["WD"].parts
+    assert all(np.array_equal(whole[name], chunked[name]) for name in whole)
 
 
 def test_progress_ends_at_the_runs_figures(store):

@@ -23,7 +23,6 @@ def info(store: StoreOption = None, format: PlainFormatOption = PlainFormat.tabl
     else:
         report = summary_report(source.summary)
         more = len(discovered.rows) - _SHOWN
-        best = replace(
-            discovered, rows=discovered.rows[:_SHOWN], note=f"And {more} more, in --format json." * (more > 0)
-        )
+        note = discovered.note + (f" --format json lists {more} more." if more > 0 else "")
+        best = replace(discovered, rows=discovered.rows[:_SHOWN], note=note)
         print_report(replace(report, tables=[*report.tables, *([best] if best.rows else [])]))
