@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 
 from measuring import Timing, duration, report
 
-from propsuggest.store import build_store
+from propsuggest.store import build_store, open_store
 
 ROWS, COLUMNS = 40, 120
 LAUNCHES = 3
@@ -125,6 +125,8 @@ def main(data: Path, work: Path) -> None:
         for store in filter(Path.exists, (pairs, statements, work / "large.db")):
             launches("Launch to suggestions", store.stem, homes, store)
         keys(pairs.stem, Terminal(homes[0], pairs, rest=1))
+        open_store(homes[2] / "sample.db").suggest([], "neural")
+        keys("sample, with SchemaTree and neural", Terminal(homes[2], rest=3))
         five = "--ranker", "SN,AN,WD,WD_context,SchemaTree"
         keys(statements.stem, Terminal(homes[1], statements, *five, rest=2), evaluating=True)
 

@@ -14,7 +14,7 @@ class Cause(StrEnum):
     EMPTY = "an empty item gets the commonest properties"
     NO_CLASSES_IN_STORE = "this store has no classes to set them apart"
     NO_CLASS = "the item has no known class to set them apart"
-    ONE_ANTECEDENT = "with one term, counts and shares order alike"
+    ONE_ANTECEDENT = "with one term to go on, they count the same items"
     SAME_RULES = "equally many rules fire for each suggestion"
     SAME_EVIDENCE = "their scores differ, but not enough to reorder"
 

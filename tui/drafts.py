@@ -22,8 +22,10 @@ def of_terms(terms: Iterable[Term], title: str) -> Draft:
 
 
 def of_item(item: StoredItem, classifiers: tuple[int, ...]) -> Draft:
-    """Classes go last, where they stay in view when there are too many chips."""
-    terms = sorted(item.terms, key=lambda term: (property_of(term) in classifiers, value_of(term) > 0))
+    """With too many chips the last stay in view, so classes go last, after old and well-known values."""
+    terms = sorted(
+        item.terms, key=lambda term: (property_of(term) in classifiers, value_of(term) > 0, -value_of(term))
+    )
     return of_terms(terms, item_title(item))
 
 

@@ -44,7 +44,7 @@ def tiny_dump(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def _tiny_built(tiny_dump):
-    build_store(tiny_dump, tiny_dump.with_name("tiny.db"))
+    build_store(tiny_dump, tiny_dump.with_name("tiny.db"), wikidata=True)
     return tiny_dump.with_name("tiny.db")
 
 
@@ -58,5 +58,5 @@ def tiny_store(_tiny_built, tmp_path):
 def rules_store(_tiny_built):
     table, store = _tiny_built.with_name("pairs.csv"), _tiny_built.with_name("rules.db")
     export_rules(open_store(_tiny_built).path, table, 0.01)
-    build_store(table, store)
+    build_store(table, store, wikidata=True)
     return store

@@ -141,7 +141,10 @@ async def test_the_highlight_its_ranks_the_marks_and_the_reasons(tiny_store):
         marked = {row.id for column in app("Columns").columns for row in column.rows if row.mark == "◆"}
         assert marked == set(shown["WD"]) - set(shown["SN"]) != set()
         (reason,) = open_store(tiny_store).explain(terms(app), prop, "WD").reasons
-        assert f"{reason.count} of the {reason.support} items with instance of = church" in app("#why").text
+        assert (
+            f"{reason.count} of the {reason.support} items with “instance of = church building”"
+            in app("#why").text
+        )
         assert "SN = AN: " in app.text
         await app.press("question_mark")
         assert "Wikidata's own suggester" in app.text

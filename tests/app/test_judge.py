@@ -54,7 +54,7 @@ async def test_blind_marks_are_saved_at_once_revealed_exported_and_outlive_a_reb
     assert [(row["judge"], row["property"]) for row in rows] == [("'=Ada [b]", prop) for prop in order]
     assert all(("WD" in row["rankers"].split("|")) == (row["useful"] == "1") for row in rows)
 
-    build_store(tiny_dump, tiny_store, force=True)
+    build_store(tiny_dump, tiny_store, force=True, wikidata=True)
     call("export", "judgements", "--store", tiny_store, "--output", "again.csv")
     assert Path("again.csv").read_bytes() == Path("judgements.csv").read_bytes()
 

@@ -5,6 +5,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 
 from propsuggest.core.rankers.base import Explanation
+from propsuggest.core.rankers.choice import Choice
 from propsuggest.store.api import Store
 from propsuggest.store.exports.explanations import explanation_lines
 from propsuggest.store.side_by_side import SideBySide
@@ -41,8 +42,9 @@ class ExplanationPanes(Horizontal):
         self._what.show("", [])
         self._ranks.show("", [])
 
-    def show(self, ranker: str, prop: int, explanation: Explanation, answers: SideBySide) -> None:
-        self._why.show(f"Why {ranker} suggests it", self._reasons(explanation, answers, ranker, prop))
+    def show(self, ranker: Choice, prop: int, explanation: Explanation, answers: SideBySide) -> None:
+        reasons, about = self._reasons(explanation, answers, ranker.name, prop), ranker.entry.description
+        self._why.show(f"Why {ranker.name} suggests it", reasons, plain(f"{ranker.name}: {about}", MUTED))
         entity = self._store.names.entity(f"P{prop}")
         ranks = {name: str(ranks.get(prop, "–")) for name, ranks in answers.ranks.items()}
         self._ranks.show("Its rank", [(plain(f"{n:>3} ", "bold"), plain(name)) for name, n in ranks.items()])

@@ -14,6 +14,7 @@ class Passage(Widget):
     DEFAULT_CSS = "Passage { text-wrap: nowrap; }"
 
     title, cut = "", False
+    _footnote: Content | None = None
     rows: Sequence[tuple[Content, Content]] = ()
     """Each a gutter, and a text that wraps beside it."""
 
@@ -21,8 +22,11 @@ class Passage(Widget):
     def text(self) -> str:
         return "\n".join(text.plain for _, text in self.rows)
 
-    def show(self, title: str, rows: Sequence[tuple[Content, Content]]) -> None:
-        self.title, self.rows = title, rows
+    def show(
+        self, title: str, rows: Sequence[tuple[Content, Content]], footnote: Content | None = None
+    ) -> None:
+        """The footnote is shown only if there is room to spare."""
+        self.title, self.rows, self._footnote = title, rows, footnote
         self.border_title = plain(title)
         self.refresh()
 
@@ -37,4 +41,7 @@ class Passage(Widget):
         if self.cut:
             more = plain(" … more: ?", MUTED)
             texts[height - 1 :] = [texts[height - 1].truncate(max(1, width - more.cell_length)) + more]
+        footnote = [line.rstrip() for line in self._footnote.wrap(max(8, width))] if self._footnote else []
+        if (spare := height - len(texts) - len(footnote)) > 0:
+            texts += [Content()] * spare + footnote
         return lines(*texts)

@@ -69,7 +69,7 @@ class Race(Widget):
         return lines(*rows)
 
     def _steps(self, taken: list[Turn], room: int) -> Content:
-        cells = max(n for n in (1, 2, 3, 5, 7) if n * self._hidden <= room)
+        cells = min(13, room // self._hidden)
         steps = [
             (f"{turn.hits.index(True) + 1:^{cells}}", "bold $success on $success 20%")
             if turn.accepted

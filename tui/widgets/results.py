@@ -44,7 +44,7 @@ class Results(Guarded, Vertical):
         super().__init__()
         self._store = store
         self._run: Run | None = None
-        self._measure = ""
+        self._measure = self._turning_to = ""
         self._tables: dict[str, Table] = {}
         self._items: list[int] = []
 
@@ -72,13 +72,20 @@ class Results(Guarded, Vertical):
         self.clear()
 
     def turn_to(self, tab: str) -> None:
-        self.query_one(TabbedContent).active = tab
-        self.call_after_refresh(self.query(f"#{tab} .pane").first().focus)
+        self.query_one(TabbedContent).active = self._turning_to = tab
+        self.call_after_refresh(self._focus_tab)
+
+    def _focus_tab(self) -> None:
+        """Focus brings its tab to the front, so of several quick turns only the last may take it."""
+        if self._turning_to:
+            self.query_one(TabbedContent).active = self._turning_to
+            self.screen.set_focus(self.query(f"#{self._turning_to} .pane").first())
+            self._turning_to = ""
 
     def turn(self, step: int) -> None:
         tabs = self.query_one(TabbedContent)
         names = [pane.id or "" for pane in self.query(TabPane) if not tabs.get_tab(pane).disabled]
-        self.turn_to(names[(names.index(tabs.active) + step) % len(names)])
+        self.turn_to(names[(names.index(self._turning_to or tabs.active) + step) % len(names)])
 
     def clear(self) -> None:
         self._run = None
@@ -149,8 +156,9 @@ class Results(Guarded, Vertical):
             ]
             for e in entries
         ]
+        title = "Kept in this store" if rows else "None yet. Every finished run is kept here"
         columns = ["run", "made (UTC)", "protocol", "items", "rankers", "best", "figure"]
-        self._fill("runs", Table("runs", "Kept in this store", columns, rows), "Enter opens the run")
+        self._fill("runs", Table("runs", title, columns, rows), "Enter opens the run" if rows else "")
         return [entry.id for entry in entries]
 
     def on_data_table_cell_selected(self, event: DataTable.CellSelected) -> None:

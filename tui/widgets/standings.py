@@ -4,15 +4,19 @@ from collections.abc import Mapping, Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import Static
 
 from propsuggest.core.runs import Measure
+from propsuggest.tui.text import plain
 from propsuggest.tui.widgets.leaderboard import Leaderboard
 from propsuggest.tui.widgets.plots import Curves
 
 
 class Standings(Horizontal):
     def compose(self) -> ComposeResult:
-        yield VerticalScroll(Leaderboard(lettered=True), id="board", classes="pane")
+        yield VerticalScroll(
+            Leaderboard(lettered=True), Static(id="meaning", classes="note"), id="board", classes="pane"
+        )
         yield Curves()
 
     def show(
@@ -20,6 +24,7 @@ class Standings(Horizontal):
     ) -> None:
         board = {name: figures[name][measure.name] if name in figures else None for name in names}
         self.query_one(Leaderboard).show(board, measure.lower_is_better)
+        self.query_one("#meaning", Static).update(plain(measure.description))
         better = "lower" if measure.lower_is_better else "higher"
         self.query_one("#board").border_title = f"{measure.name}, {better} is better"
         known = next(iter(figures.values()), {})

@@ -104,7 +104,9 @@ class Suggestions(Guarded, Vertical):
     @task
     async def _explain(self, name: str, prop: int, answers: SideBySide) -> None:
         if ranker := self._lineup.ready(self._session.choices).get(name):
-            self._panes.show(name, prop, await asyncio.to_thread(ranker.explain, answers.item, prop), answers)
+            self._panes.show(
+                ranker.choice, prop, await asyncio.to_thread(ranker.explain, answers.item, prop), answers
+            )
 
     def _remark_text(self) -> Content:
         """Why columns agree, those with the current one first; or else the legend."""
