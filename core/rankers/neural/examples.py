@@ -9,8 +9,11 @@ from propsuggest.core.items import ItemTable
 from propsuggest.core.rankers.vocabulary import Vocabulary
 from propsuggest.core.terms import MAX_PROPERTY
 
-_ONE_HIDDEN = 0.3
-_RANDOM_PART = 0.12
+_SHORT = 0.05
+_COMPLETE = 0.03
+_LARGEST_COUNTED = 60
+_ONE_HIDDEN = 0.35
+_RANDOM_PART = 0.1
 _VALUE_DROPOUT = 0.2
 FIRST_SHOWN = 3
 _VISITS = 5
@@ -54,7 +57,7 @@ class Batch:
 
 
 class Examples:
-    """Hides one property, or a random part, or what the network has yet to give back of an item.
+    """Shows of an item one or two properties, all, all but one, a random part, or what the network gave back.
 
     For the last, each item remembers how far it has been rebuilt from three random properties.
     """
@@ -73,9 +76,16 @@ class Examples:
         self._owners = self._runs.place[plain.searchsorted(cells[valued])]
 
         self._classifying = np.isin(self._columns, list(classifying))
-        weights = np.where(self._runs.sizes > FIRST_SHOWN, 1.0, 0.3)
-        self._weights = weights / weights.sum()
-        self.shares: Floats = np.bincount(self._columns, self._weights[self._runs.run], width)
+        self._large = np.flatnonzero(self._runs.sizes > FIRST_SHOWN)
+        self._short_share = _SHORT if len(self._large) else 1.0
+        # An item is drawn as often as it has single properties, or pairs. What is learned of such a query is
+        # then the plain share among the items that match it.
+        sizes = self._runs.sizes.clip(max=_LARGEST_COUNTED)
+        short = np.array([ways / max(1, ways.sum()) for ways in (sizes, sizes * (sizes - 1))])
+        self._short = short.cumsum() / short.sum()
+        chances = self._short_share * short.sum(axis=0) / short.sum()
+        chances[self._large] += (1 - self._short_share) / max(1, len(self._large))
+        self.shares: Floats = np.bincount(self._columns, chances[self._runs.run], width)
         # Items start at random stages, or each epoch would teach one stage and forget the others.
         runs = self._runs
         first = runs.ranks(dice.random(len(plain))) < FIRST_SHOWN
@@ -85,14 +95,19 @@ class Examples:
         self._queue = np.zeros(0, np.int64)
 
     def draw(self, count: int) -> Batch:
-        dice, items = self._dice, self._next_items(count)
+        dice, short = self._dice, round(self._short_share * count)
+        pairs, items = np.divmod(
+            self._short.searchsorted(dice.random(short) * self._short[-1], "right"), len(self._going)
+        )
+        items = np.append(items, self._next_large(count - short))
         runs, entries = self._runs.take(items)
-        total, lot, fraction = runs.sizes, dice.random(count), dice.random(count)
-        rebuilding = (lot > _ONE_HIDDEN + _RANDOM_PART) & (total > FIRST_SHOWN)
-        kept = np.where(lot < _ONE_HIDDEN, total - 1, 1 + (fraction * (total - 1)).astype(int)).clip(min=1)
-        kept[rebuilding] = FIRST_SHOWN
+        lot = np.append(np.full(short, np.nan), dice.random(count - short))
+        one_hidden, rebuilding = lot < _ONE_HIDDEN, lot > _ONE_HIDDEN + _RANDOM_PART
+        kept = FIRST_SHOWN + (dice.random(count) * (runs.sizes - FIRST_SHOWN)).astype(int)
+        kept[:short], kept[one_hidden], kept[rebuilding] = 1 + pairs, runs.sizes[one_hidden] - 1, FIRST_SHOWN
+        kept[lot < _COMPLETE] += 1
         # An item that lacks just one property seldom lacks its class.
-        certain = self._classifying[entries] & (lot < _ONE_HIDDEN)[runs.run]
+        certain = self._classifying[entries] & one_hidden[runs.run]
         shown = runs.ranks(np.where(certain, 0, dice.random(len(entries)))) < kept[runs.run]
         shown = np.where((rebuilding & self._going[items])[runs.run], self._rebuilt[entries], shown)
         sizes = np.bincount(runs.run[shown], minlength=count)
@@ -115,10 +130,8 @@ class Examples:
         self._rebuilt[batch.entries[moved]] = (ranks < sizes[runs.run])[moved]
         self._going[batch.items[rebuilding]] = (sizes < runs.sizes)[rebuilding]
 
-    def _next_items(self, count: int) -> Ints:
+    def _next_large(self, count: int) -> Ints:
         while len(self._queue) < count:
-            turns = self._weights * len(self._weights) + self._dice.random(len(self._weights))
-            epoch = self._dice.permutation(np.arange(len(turns)).repeat(turns.astype(int)))
-            self._queue = np.append(self._queue, epoch)
+            self._queue = np.append(self._queue, self._dice.permutation(self._large))
         items, self._queue = self._queue[:count], self._queue[count:]
         return items

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from propsuggest.core.arrays import Array, Floats
 from propsuggest.core.classifiers import discover
 from propsuggest.core.corpus import Corpus
 from propsuggest.core.items import ItemTable
@@ -19,7 +20,7 @@ from propsuggest.core.terms import MAX_PROPERTY, property_of
 _FEWEST_REHEARSED = 10
 _MOST_CALIBRATED = 1200
 _MOST_TERMS = 65_535
-_SECOND_PACE = 0.25
+_SECOND_PACE = 0.3
 _REPORT_STEPS = 10
 
 
@@ -49,7 +50,11 @@ def fit_model(
     neighbours = train(sample.select(~np.isin(np.arange(len(sample)), rows)), 0, first_steps, 1)
     unchanged = np.array([1, 0, 0], np.float32)
     model = Model(
-        weights, np.log(shares, dtype=np.float32), neighbours, reranker.initial_weights(dice), unchanged
+        weights | _loans([], [], []),
+        np.log(shares, dtype=np.float32),
+        neighbours,
+        reranker.initial_weights(dice),
+        unchanged,
     )
     if len(rows):
         items = [_parts(sample[row], vocabulary) for row in rows]
@@ -57,7 +62,7 @@ def fit_model(
         progress(Update("Calibrating neural"))
         calibrate(model, items[:_MOST_CALIBRATED], dice)
         model.neighbours = train(sample, first_steps, plan.steps, _SECOND_PACE)
-    _lend_weights(corpus, weights)
+    model.network |= _lend(corpus, weights["inputs"])
     progress(Update("Training neural", plan.steps, plan.steps, "steps"))
     return vocabulary, model
 
@@ -81,17 +86,27 @@ def _parts(item: tuple[int, ...], vocabulary: Vocabulary) -> Parts:
     return {bag[0]: bag for bag in map(vocabulary.known, groups.values())}
 
 
-def _lend_weights(corpus: Corpus, weights: network.Weights) -> None:
-    """A property that no sampled item has follows the sampled one that its rules tie it to most closely."""
+def _lend(corpus: Corpus, inputs: Floats) -> dict[str, Array]:
+    """A property that no sampled item has follows the sampled one that its rules tie it to most closely.
+
+    It takes that one's embedding, and its probability times the confidence of the rule between them.
+    """
     properties, sample = corpus.properties, corpus.sample
     sampled = np.isin(properties.ids, sample.terms[: sample.plain])
+    borrowers, lenders, confidences = [], [], []
     for column in np.flatnonzero(~sampled).tolist():
         rules = corpus.rules(int(properties.ids[column]))
-        if rules is None:
-            continue
-        together = properties.spread(rules.consequents, rules.counts) * sampled
-        if together.any():
-            lender = int((together**2 / properties.counts).argmax())
-            for name in ("inputs", "outputs", "outputs_bias"):
-                weights[name][column] = weights[name][lender]
-            weights["outputs_bias"][column] += np.log(together[lender] / (properties.counts[lender] + 1))
+        if rules and (together := properties.spread(rules.consequents, rules.counts) * sampled).any():
+            borrowers.append(column)
+            lenders.append(int((together**2 / properties.counts).argmax()))
+            confidences.append(together[lenders[-1]] / properties.counts[lenders[-1]])
+    inputs[borrowers] = inputs[lenders]
+    return _loans(borrowers, lenders, confidences)
+
+
+def _loans(borrowers: list[int], lenders: list[int], confidences: list[float]) -> dict[str, Array]:
+    return {
+        "borrowers": np.array(borrowers, np.int64),
+        "lenders": np.array(lenders, np.int64),
+        "loans": np.log(np.array(confidences, np.float32)),
+    }

@@ -3,11 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log1p
 from typing import Self
 
 import numpy as np
 
 from propsuggest.core.arrays import Array, Floats, Ints
+from propsuggest.core.rankers.neural.examples import FIRST_SHOWN
 from propsuggest.core.rankers.neural.neighbours import Neighbours
 from propsuggest.core.rankers.neural.network import SIZES, Weights, forward, input_scale, sigmoid
 from propsuggest.core.rankers.neural.reranker import Evidence, Reranking
@@ -17,33 +19,40 @@ Bag = list[int]
 """An item as ascending positions in the vocabulary."""
 
 CANDIDATES = 32
-_SHOWN = -100.0
+_SHOWN = -50.0
+_PRIOR_ITEMS = 4
 
 
 @dataclass
 class Model:
-    network: Weights
+    network: dict[str, Array]
     log_shares: Floats
     """Of the items that have each property."""
     neighbours: Neighbours
     reranker: Weights
     calibration: Floats
-    """A scale and a shift for the logits, and a further shift by the log of the number of shown properties."""
-
-    def probabilities(self, bags: Sequence[Bag]) -> Floats:
-        logits, sizes = self.logits(bags), self.sizes(bags)
-        scale, shift, by_size = self.calibration
-        logits *= scale
-        logits += shift + by_size * np.log1p(np.array(sizes, np.float32))[:, None]
-        return sigmoid(logits)
+    """A scale and a shift for the logits, and a shift by the log of the number of shown properties."""
 
     def logits(self, bags: Sequence[Bag]) -> Floats:
-        """Of both stages, before calibration."""
-        logits = self.network_logits(bags)
-        candidates, evidence = self.evidence(bags, logits)
-        logits[np.arange(len(bags))[:, None], candidates] += (
-            Reranking(self.reranker, evidence).logits - evidence.logits
-        )
+        """One or two properties are best answered by counting; the network stands in for a few more items."""
+        logits, sizes = self.network_logits(bags), self.sizes(bags)
+        rows = []
+        for row, size in enumerate(sizes):
+            if size >= FIRST_SHOWN:
+                rows.append(row)
+                continue
+            having, total = self.neighbours.tally(tuple(bags[row]))
+            yes, no = _PRIOR_ITEMS * sigmoid(np.array([logits[row], -logits[row]]))
+            logits[row] = np.log((having + yes) / (total - having + no))
+        if rows:
+            candidates, evidence = self.evidence([bags[row] for row in rows], logits[rows])
+            changes = Reranking(self.reranker, evidence).logits - evidence.logits
+            scale, shift, by_size = self.calibration.tolist()
+            for row, columns, change in zip(rows, candidates, changes, strict=True):
+                line = logits[row]
+                line[columns] += change
+                line *= scale
+                line += shift + by_size * log1p(sizes[row])
         return logits
 
     def network_logits(self, bags: Sequence[Bag]) -> Floats:
@@ -60,6 +69,9 @@ class Model:
         logits: Floats = hidden @ network["outputs"].T
         logits += network["outputs_bias"]
         for row, bag, size in zip(logits, bags, sizes, strict=True):
+            if len(network["borrowers"]):
+                row[bag[:size]] = 0
+                row[network["borrowers"]] = np.minimum(row[network["lenders"]], 0) + network["loans"]
             row[bag[:size]] = _SHOWN
         return logits
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -79,15 +80,15 @@ class Neighbours:
         self._rarity = np.log((len(index["ids"]) + 1) / index["support"].clip(min=1))
         self._support: list[int] = index["support"].tolist()
         self._first_of_size: list[int] = index["sizes"].searchsorted(range(index["sizes"][-1] + 2)).tolist()
+        self.tally = lru_cache(256)(self._count)
+        """Of the items with all of some terms: how many have each property, and how many there are."""
 
     def compare(self, bag: list[int], candidates: Ints) -> Comparison:
         size, width = bisect_left(bag, self._properties), len(candidates)
         rows, supersets = self._find(bag, size)
-        lengths = self._lengths[rows]
-        offsets = (self._starts[rows] - lengths.cumsum() + lengths).repeat(lengths)
-        members = self.index["members"].take(offsets + np.arange(len(offsets))).astype(np.intp)
+        members, lengths = self._members(rows)
 
-        # One count sorts every neighbour's terms into candidates, shared properties, shared values and others.
+        # One count sorts the neighbours' terms into candidates, shared properties, shared values and others.
         terms, slots = np.array(bag, np.intp), np.full(len(self._support), width + 2, np.uint8)
         slots[candidates] = np.arange(width)
         slots[terms[:size]], slots[terms[size:]] = width, width + 1
@@ -105,6 +106,27 @@ class Neighbours:
             rarities[:, width + 1],
         )
         return Comparison(rows, supersets, np.array(differences, np.float32).T, counts[:, :width] > 0)
+
+    def _members(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The rows' terms end to end, and the number in each."""
+        lengths = self._lengths[rows]
+        offsets = (self._starts[rows] - lengths.cumsum() + lengths).repeat(lengths)
+        return self.index["members"].take(offsets + np.arange(len(offsets))).astype(np.intp), lengths
+
+    def _listed(self, term: int) -> Ints:
+        starts = self.index["list_starts"]
+        return self.index["lists"][starts[term] : starts[term + 1]]
+
+    def _count(self, bag: tuple[int, ...]) -> tuple[Floats, int]:
+        common = [-1, *(self._bitmap[term] for term in bag if term in self._bitmap)]
+        marks = np.bitwise_and.reduce(self.index["bitmaps"][common])
+        rows = np.unpackbits(marks.view(np.uint8), bitorder="little").nonzero()[0]
+        for term in bag:
+            if term not in self._bitmap:
+                rows = np.intersect1d(rows, self._listed(term), assume_unique=True)
+        (members, lengths), counts = self._members(rows), self.index["counts"][rows]
+        having = np.bincount(members, counts.repeat(lengths), self._properties)[: self._properties]
+        return having.astype(np.float32), int(counts.sum())
 
     def _find(self, bag: list[int], size: int) -> tuple[Ints, int]:
         """Rows at least as large as the query that have all or most of it, and rows with its rarest terms."""
@@ -124,9 +146,8 @@ class Neighbours:
 
         rows = [np.concatenate(pools) + 64 * word]
         rare = [term for term in bag if term not in bitmap and self._support[term]]
-        starts = self.index["list_starts"]
         for term in sorted(rare, key=self._support.__getitem__)[:_RARE_TERMS]:
-            rows.append(self.index["lists"][starts[term] : starts[term + 1]])
+            rows.append(self._listed(term))
         distinct = np.fromiter(set(np.concatenate(rows).tolist()), np.intp)
         return distinct, int(np.bitwise_count(whole).sum())
 

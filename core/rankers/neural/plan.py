@@ -5,10 +5,10 @@ from typing import Self
 
 from propsuggest.core.items import ItemTable
 
-_MOST_EXAMPLES = 2_100_000
+_MOST_EXAMPLES = 1_900_000
 _CELLS_AN_EXAMPLE = 65
 _SMALL_EXAMPLES = 150_000
-_SMALL_EPOCHS = 50
+_SMALL_EPOCHS = 80
 _FEWEST_STEPS = 80
 
 

@@ -11,6 +11,7 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.progress import Progress
 from propsuggest.core.rankers.base import Explanation, Ranker
 from propsuggest.core.rankers.neural.model import Model
+from propsuggest.core.rankers.neural.network import sigmoid
 from propsuggest.core.rankers.vocabulary import Vocabulary
 from propsuggest.core.ranking import Scores
 from propsuggest.core.terms import Item
@@ -27,7 +28,7 @@ class Neural(Ranker):
     """
 
     needs = frozenset({Part.SAMPLE})
-    version = 2
+    version = 3
     calibrated = True
 
     def __init__(self, discovered: bool = True, effort: float = 1.0) -> None:
@@ -48,8 +49,8 @@ class Neural(Ranker):
         bags = list(map(self._vocabulary.known, items))
         value = np.empty((len(items), self._vocabulary.properties), np.float32)
         for start in range(0, len(items), _CHUNK):
-            value[start : start + _CHUNK] = self._model.probabilities(bags[start : start + _CHUNK])
-        return Scores(value)
+            value[start : start + _CHUNK] = self._model.logits(bags[start : start + _CHUNK])
+        return Scores(sigmoid(value))
 
     def explain(self, item: Item, prop: int) -> Explanation:
         """How far the probability falls without each term, and the closest items that have the property."""

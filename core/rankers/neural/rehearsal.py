@@ -22,7 +22,7 @@ _MOST_STEPS = 100
 _STEPS_KEPT = 5
 _ONE_HIDDEN_KEPT = 5
 _ONE_HIDDEN_WEIGHT = 0.5
-_HIDDEN_POWER = 0.0
+_COMPLETE_WEIGHT = 0.03
 _BATCH = 64
 _EPOCHS = 3
 _RATE = 0.01
@@ -60,7 +60,9 @@ def train_reranker(
         ]
         queries += [Query.hiding(number, parts, frozenset({prop})) for prop in chosen]
         weights += [_ONE_HIDDEN_WEIGHT / len(chosen) for _ in chosen]
-    weights = [w * min(7, len(q.hidden)) ** -_HIDDEN_POWER for w, q in zip(weights, queries)]
+        # Users also ask about items that lack nothing.
+        queries.append(Query.hiding(number, parts, frozenset()))
+        weights.append(_COMPLETE_WEIGHT)
 
     batches: list[tuple[Evidence, Bools, Floats]] = []
     for rows in np.array_split(dice.permutation(len(queries)), len(queries) // _BATCH + 1):
@@ -81,7 +83,7 @@ def calibrate(model: Model, items: Sequence[Parts], dice: np.random.Generator) -
     """Platt scaling of the lists that the whole model gives while it rebuilds the items."""
     queries, logits, hits = zip(*_rebuild(model.logits, items, dice), strict=True)
     sizes = np.log1p(model.sizes([query.shown for query in queries]))[:, None]
-    listed = np.array(logits) > -30
+    listed = np.array(logits) > -40
     terms = np.stack(np.broadcast_arrays(np.array(logits), 1.0, sizes), axis=2)[listed]
     outcomes, unchanged = np.array(hits)[listed], np.array([1.0, 0.0, 0.0])
     # A pull towards no change keeps a handful of items from deciding much.

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from propsuggest.core.rankers.neural.examples import Batch, Examples
+from propsuggest.core.rankers.neural.examples import FIRST_SHOWN, Batch, Examples
 from propsuggest.core.rankers.neural.network import SIZES, Weights, backward, forward, input_scale, sigmoid
 from propsuggest.core.rankers.neural.optimizer import Adam, RowOptimizer
 from propsuggest.core.rankers.neural.plan import Plan
 
-_ALWAYS_SCORED = 256
-_DROPOUT = 0.1
+_ALWAYS_SCORED = 512
+_DROPOUT = 0.2
 _HIDDEN_POWER = 0.3
 _WARM_UP = 0.03
 _RATES = {"inputs": 0.025, "outputs": 0.01, "outputs_bias": 0.01}
 _BLOCK_RATE = 0.004
-_DECAY = 0.1
+_DECAY = 0.25
 
 
 class Trainer:
@@ -66,7 +66,9 @@ class Trainer:
         errors = sigmoid(logits)
         errors[own] = np.where(batch.shown, 0, errors[own] - 1)
         # Otherwise the examples with dozens of hidden properties drown out those with one.
-        errors *= ((batch.runs.sizes - batch.sizes).clip(min=1) ** -_HIDDEN_POWER).astype(np.float32)[:, None]
+        # Short queries all weigh the same, which keeps their probabilities plain shares.
+        missing = np.where(batch.sizes < FIRST_SHOWN, FIRST_SHOWN, batch.runs.sizes - batch.sizes)
+        errors *= (missing.clip(min=1) ** -_HIDDEN_POWER).astype(np.float32)[:, None]
         slope = errors @ outputs
         self._tables["outputs"].step(columns, errors.T @ hidden, hidden, pace)
         self._tables["outputs_bias"].step(columns, errors.sum(axis=0), None, pace)
