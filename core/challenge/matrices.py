@@ -120,7 +120,8 @@ def nearest(left: Sparse, right: Sparse, keep: int) -> Sparse:
 def cells_at(cells: Sparse, rows: Ints, columns: Ints) -> Floats:
     if not len(rows):
         return np.zeros(0, np.float32)
-    if cells.shape[0] * cells.shape[1] <= BLOCK_CELLS:
+    # Sorting and searching cost about thirty times as much a cell as filling a dense block does.
+    if cells.shape[0] * cells.shape[1] <= min(BLOCK_CELLS, 30 * (cells.nnz + len(rows))):
         return np.asarray(cells.toarray()[rows, columns])
     cells.sort_indices()
     return np.asarray(cells[rows, columns])

@@ -14,7 +14,7 @@ from propsuggest.core.challenge.diversifiers import MarginalRelevance
 from propsuggest.core.challenge.feedback import Pairs
 from propsuggest.core.challenge.recipes import RECIPES
 from propsuggest.core.challenge.scorers import kernel
-from propsuggest.core.challenge.scorers.base import Shortlist
+from propsuggest.core.challenge.scorers.base import Lesson, Shortlist
 from propsuggest.core.challenge.solving import solve
 from propsuggest.core.challenge.tasks import Task
 
@@ -123,3 +123,12 @@ def test_sorting_a_derived_matrix_leaves_its_source_whole():
     source = sparse.csr_array(([1.0, 2.0], [1, 0], [0, 2]), shape=(1, 2))
     matrices.unit_rows(source).sort_indices()
     assert source.toarray().tolist() == [[2, 1]]
+
+
+@pytest.mark.parametrize("length", [3, 25, 40])
+def test_a_sparse_shortlist_has_the_best_of_all_scores(length):
+    task = small_task(3)
+    model = Approach.named("IDEAL").recipe.scorer(3)
+    model.fit(Lesson(task.train, task.catalogue))
+    scores = np.where(task.train.rated.toarray(), -np.inf, model.score_all(task.train))
+    assert model.shortlist(task.train, length).scores[:, :30] == approx(-np.sort(-scores)[:, :length])

@@ -10,7 +10,7 @@ from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback, Pairs
 from propsuggest.core.challenge.matrices import Sparse
-from propsuggest.core.challenge.scorers.base import Lesson, Scorer, Signal
+from propsuggest.core.challenge.scorers.base import Lesson, Scorer, Shortlist, Signal
 from propsuggest.core.challenge.scorers.baselines import Bias
 
 Weigh = Callable[[Feedback], Sparse]
@@ -54,6 +54,19 @@ class ItemNeighbours(Neighbours):
         scores = super().score_all(profiles)
         scores += self._tie_break
         return scores
+
+    def shortlist(self, profiles: Feedback, length: int) -> Shortlist:
+        """From the items that the neighbours reach, so the cost does not grow with the catalogue."""
+        votes = self._votes(profiles)
+        votes.data += self._tie_break[votes.indices]
+        best = mx.strongest(votes - votes.multiply(profiles.rated), length)
+        best.sort_indices()
+        listed = Shortlist.of(Pairs(mx.row_of(best), best.indices), best.data, profiles.users, length)
+        for user in np.flatnonzero(listed.scores[:, -1] <= self._tie_break.max()).tolist():
+            whole = super().shortlist(profiles.of_users(slice(user, user + 1)), length)
+            places = slice(whole.items.shape[1])
+            listed.items[user, places], listed.scores[user, places] = whole.items[0], whole.scores[0]
+        return listed
 
 
 @dataclass
