@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from propsuggest.core.terms import parse_term
 from propsuggest.store.readers.parsed import Parsed, Wanted, item_table
-from propsuggest.store.readers.table import HEADER_WITHIN, BrokenLine, excerpt
+from propsuggest.store.readers.table import HEADER_WITHIN, BrokenLine, excerpt, is_remark
 
 _TO_SPACES = bytes.maketrans(b",;|\"'[]", b"       ")
 _BROKEN = -1
@@ -21,7 +21,7 @@ def first_set(head: Sequence[str]) -> int | None:
     for number, line in enumerate(head[:HEADER_WITHIN]):
         words = _spaced(line.encode()).split()
         terms = [_term(word) > 0 for word in words]
-        if any(terms) and (terms[0] or 2 * sum(terms) > len(terms)) and not line.startswith("#"):
+        if any(terms) and (terms[0] or 2 * sum(terms) > len(terms)) and not is_remark(line):
             return number
     return None
 
@@ -30,8 +30,11 @@ def parse_sets(block: bytes, wanted: Wanted) -> Parsed:
     """The items are numbered from 1 within the block."""
     lines = _spaced(block).splitlines()
     parsed = Parsed(lines=len(lines))
-    if b"#" in block:
-        lines = [b"" if line.startswith(b"#") else line for line in lines]
+    if b"#" in block or b"`" in block:
+        lines = [
+            b"" if line[:1] in b"#`" and is_remark(line.decode("utf-8", "replace")) else line
+            for line in lines
+        ]
     words = pc.ascii_split_whitespace(pa.array(lines, pa.binary()).view(pa.string()))
     coded = words.flatten().view(pa.binary()).dictionary_encode()
     known = np.array([_term(word) for word in coded.dictionary.to_pylist()], np.int64)

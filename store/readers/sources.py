@@ -42,7 +42,9 @@ def name_of(source: Source) -> str:
 def short_name(source: Source) -> str:
     """What a store calls the source. Stores are passed around, so it has no folder, password or query."""
     name = name_of(source)
-    return re.sub(r"(?<=://)[^/]*@|[?#].*", "", name) if is_url(source) else Path(name).name
+    if is_url(source):
+        return re.sub(r"(?<=://)[^/]*@|[?#].*", "", name)
+    return "a pipe" if name.startswith(("/dev/fd/", "/dev/stdin")) else Path(name).name
 
 
 class Stream:

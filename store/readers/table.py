@@ -17,6 +17,7 @@ SEPARATORS = "\t,;|"
 HEADER_WITHIN = 50
 """How many lines may precede the header."""
 MAX_RECORD_LINES = 1000
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#NV\b|#[A-Z_/0]+[!?]|###+(?:[\t,;|]|$)")
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ def _refuse_lost_rows(above: Sequence[str], separator: str, width: int, columns:
     for number, line in enumerate(above, 1):
         cells = _trimmed(split_line(line, separator))
         full = len(cells) == width if separator == " " else len(cells) >= width
-        if full and width > 1 and not line.startswith("#"):
+        if full and width > 1 and not is_remark(line):
             reason = f"{excerpt(line)} is neither a row of data nor a known header"
             raise BrokenLine(number, reason).error(name, f"Name the columns {', '.join(columns.names)}.")
 
@@ -140,7 +141,7 @@ def split_rows(lines: Iterable[str], layout: Layout, first_line: int = 1) -> Ite
 
 def _is_comment(cells: list[str], layout: Layout) -> bool:
     """Where the first column is not the id, it can be text such as "#1 hit"."""
-    return cells[0].startswith("#") and (layout.positions[0] == 0 or not any(cells[1:]))
+    return is_remark(cells[0]) and (layout.positions[0] == 0 or not any(cells[1:]))
 
 
 def _unquoted_records(lines: Iterator[str], separator: str, first: int) -> Iterator[tuple[int, list[str]]]:
@@ -199,6 +200,11 @@ def split_line(line: str, separator: str) -> list[str]:
 
 def _split_unquoted(line: str, separator: str) -> list[str]:
     return line.split() if separator == " " else [cell.strip() for cell in line.split(separator)]
+
+
+def is_remark(text: str) -> bool:
+    """Whether a comment or a Markdown fence starts here. A spreadsheet's `#N/A` or `#REF!` is lost data."""
+    return text.startswith(("#", "```")) and not _SPREADSHEET_ERROR.match(text)
 
 
 def excerpt(text: str) -> str:

@@ -11,6 +11,7 @@ SETS = "P31=Q5\tP21\nP18\n"
     [
         SETS,
         SETS.lower(),
+        f"```\n{SETS}```\n",
         SETS.replace("\t", "  "),
         SETS.replace("\n", "\r"),
         SETS.replace("P31=Q5", "t#Q5\tP31"),

@@ -48,6 +48,7 @@ FORMS = {
     "a title that names the columns": "Each item with property and value\n" + table(),
     "empty rows": CSV.replace("\n", "\n\n,,\n"),
     "comments": "# exported\n" + CSV + "# end\n",
+    "fenced": f"```csv\n{CSV}```\n",
     "joined files": CSV + CSV,
     "joined excel files": f"\ufeff{CSV}\ufeff{CSV}",
     "ragged": table().replace("\t\n", "\n"),
@@ -117,6 +118,8 @@ def test_deprecated_rows_and_other_subjects_do_not_count(tmp_path):
     ("row", "reason"),
     [
         ("Douglas Adams,P31,Q5", "'Douglas Adams' is not an item id"),
+        ("#N/A,P31,Q5", "'#N/A' is not an item id"),
+        ("#REF!,P31,Q5", "'#REF!' is not an item id"),
         (",P31,Q5", "'' is not an item id"),
         ("Q4,instance of,Q5", "'instance of' is not a property id"),
         ("Q4,P31,human", "'human' is not an item id"),
