@@ -12,7 +12,7 @@ from propsuggest.core.terms import MAX_PROPERTY
 _SHORT = 0.05
 _COMPLETE = 0.03
 _LARGEST_COUNTED = 60
-_ONE_HIDDEN = 0.35
+_ONE_HIDDEN = 0.32
 _RANDOM_PART = 0.1
 _VALUE_DROPOUT = 0.2
 FIRST_SHOWN = 3
@@ -56,8 +56,19 @@ class Batch:
     values: Ints
 
 
+def _short_chances(sizes: Ints) -> Floats:
+    """Of each item to be shown as one property, and as two.
+
+    They follow its number of properties or pairs, so what is learned is the share among matching items.
+    """
+    sizes = sizes.clip(max=_LARGEST_COUNTED)
+    chances = np.array([ways / max(1, ways.sum()) for ways in (sizes, sizes * (sizes - 1))])
+    chances /= chances.sum()
+    return chances
+
+
 class Examples:
-    """Shows of an item one or two properties, all, all but one, a random part, or what the network gave back.
+    """Shows one or two properties, all, all but one, a random part, or what the network has given back.
 
     For the last, each item remembers how far it has been rebuilt from three random properties.
     """
@@ -78,32 +89,26 @@ class Examples:
         self._classifying = np.isin(self._columns, list(classifying))
         self._large = np.flatnonzero(self._runs.sizes > FIRST_SHOWN)
         self._short_share = _SHORT if len(self._large) else 1.0
-        # An item is drawn as often as it has single properties, or pairs. What is learned of such a query is
-        # then the plain share among the items that match it.
-        sizes = self._runs.sizes.clip(max=_LARGEST_COUNTED)
-        short = np.array([ways / max(1, ways.sum()) for ways in (sizes, sizes * (sizes - 1))])
-        self._short = short.cumsum() / short.sum()
-        chances = self._short_share * short.sum(axis=0) / short.sum()
+        short = _short_chances(self._runs.sizes)
+        self._short = short.cumsum()
+        chances = self._short_share * short.sum(axis=0)
         chances[self._large] += (1 - self._short_share) / max(1, len(self._large))
         self.shares: Floats = np.bincount(self._columns, chances[self._runs.run], width)
-        # Items start at random stages, or each epoch would teach one stage and forget the others.
-        runs = self._runs
-        first = runs.ranks(dice.random(len(plain))) < FIRST_SHOWN
-        stages = FIRST_SHOWN + (dice.random(len(sample)) * (runs.sizes - FIRST_SHOWN)).astype(int)
-        self._rebuilt = runs.ranks(np.where(first, 0, (self._columns + 1) / (width + 1))) < stages[runs.run]
-        self._going = np.ones(len(sample), bool)
-        self._queue = np.zeros(0, np.int64)
+        """Of the examples whose item has each property."""
+        self._rebuilt, self._going = self._random_stages(), np.ones(len(sample), bool)
+        self._queue: Ints = np.zeros(0, np.int64)
 
     def draw(self, count: int) -> Batch:
         dice, short = self._dice, round(self._short_share * count)
-        pairs, items = np.divmod(
-            self._short.searchsorted(dice.random(short) * self._short[-1], "right"), len(self._going)
-        )
-        items = np.append(items, self._next_large(count - short))
+        drawn = self._short.searchsorted(dice.random(short) * self._short[-1], "right")
+        pairs, short_items = np.divmod(drawn, len(self._going))
+        items = np.append(short_items, self._next_large(count - short))
         runs, entries = self._runs.take(items)
+        # The lot decides an example's kind. Short ones have none, and fail every comparison.
         lot = np.append(np.full(short, np.nan), dice.random(count - short))
-        one_hidden, rebuilding = lot < _ONE_HIDDEN, lot > _ONE_HIDDEN + _RANDOM_PART
-        kept = FIRST_SHOWN + (dice.random(count) * (runs.sizes - FIRST_SHOWN)).astype(int)
+        one_hidden = lot < _COMPLETE + _ONE_HIDDEN
+        rebuilding = lot > _COMPLETE + _ONE_HIDDEN + _RANDOM_PART
+        kept = self._random_sizes(runs.sizes)
         kept[:short], kept[one_hidden], kept[rebuilding] = 1 + pairs, runs.sizes[one_hidden] - 1, FIRST_SHOWN
         kept[lot < _COMPLETE] += 1
         # An item that lacks just one property seldom lacks its class.
@@ -129,6 +134,16 @@ class Examples:
         moved = rebuilding[runs.run]
         self._rebuilt[batch.entries[moved]] = (ranks < sizes[runs.run])[moved]
         self._going[batch.items[rebuilding]] = (sizes < runs.sizes)[rebuilding]
+
+    def _random_sizes(self, totals: Ints) -> Ints:
+        return FIRST_SHOWN + (self._dice.random(len(totals)) * (totals - FIRST_SHOWN)).astype(int)
+
+    def _random_stages(self) -> Bools:
+        """If all items started together, each epoch would teach one stage and forget the others."""
+        runs = self._runs
+        first = runs.ranks(self._dice.random(len(runs.run))) < FIRST_SHOWN
+        commonest_next = runs.ranks(np.where(first, 0, (self._columns + 1) / (len(self.shares) + 1)))
+        return commonest_next < self._random_sizes(runs.sizes)[runs.run]
 
     def _next_large(self, count: int) -> Ints:
         while len(self._queue) < count:

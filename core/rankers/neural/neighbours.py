@@ -47,7 +47,9 @@ def build_index(sample: ItemTable, vocabulary: Vocabulary) -> dict[str, Array]:
     common = np.argsort(-support, kind="stable")[: min(_MOST_BITMAPS, (support > _POOL).sum())]
     bitmaps = np.zeros((len(common) + 1, len(kept) // 64 + 1), "<u8")
     having = [postings.indices[postings.indptr[term] : postings.indptr[term + 1]] for term in common]
-    for bitmap, marked in zip(bitmaps, [*having, np.arange(len(kept))], strict=True):
+    # The last bitmap marks every row.
+    having.append(np.arange(len(kept), dtype=np.int32))
+    for bitmap, marked in zip(bitmaps, having, strict=True):
         marks = np.zeros(64 * len(bitmap), bool)
         marks[marked] = True
         bitmap[:] = np.packbits(marks, bitorder="little").view("<u8")
@@ -120,7 +122,7 @@ class Neighbours:
     def _count(self, bag: tuple[int, ...]) -> tuple[Floats, int]:
         common = [-1, *(self._bitmap[term] for term in bag if term in self._bitmap)]
         marks = np.bitwise_and.reduce(self.index["bitmaps"][common])
-        rows = np.unpackbits(marks.view(np.uint8), bitorder="little").nonzero()[0]
+        rows = np.unpackbits(marks.view(np.uint8), bitorder="little").view(bool).nonzero()[0]
         for term in bag:
             if term not in self._bitmap:
                 rows = np.intersect1d(rows, self._listed(term), assume_unique=True)
@@ -148,13 +150,13 @@ class Neighbours:
         rare = [term for term in bag if term not in bitmap and self._support[term]]
         for term in sorted(rare, key=self._support.__getitem__)[:_RARE_TERMS]:
             rows.append(self._listed(term))
-        distinct = np.fromiter(set(np.concatenate(rows).tolist()), np.intp)
+        distinct = np.array([*set(np.concatenate(rows).tolist())], np.intp)
         return distinct, int(np.bitwise_count(whole).sum())
 
 
 def _first_bits(bitmap: Ints) -> Ints:
     words = bitmap.nonzero()[0][:_POOL]
-    bits = np.unpackbits(bitmap[words].view(np.uint8), bitorder="little").nonzero()[0][:_POOL]
+    bits = np.unpackbits(bitmap[words].view(np.uint8), bitorder="little").view(bool).nonzero()[0][:_POOL]
     found: Ints = words[bits >> 6] * 64 + (bits & 63)
     return found
 

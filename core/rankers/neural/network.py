@@ -78,7 +78,7 @@ def forward(weights: Weights, hidden: Floats, dropout: Callable[[], Floats] | No
 
 def backward(weights: Weights, traces: list[Trace], slope: Floats) -> Weights:
     """The blocks' gradients. `slope` goes in as that of their output and comes out as that of their input."""
-    gradients = {}
+    gradients: Weights = {}
     for block, trace in reversed(list(enumerate(traces))):
         gradients[f"returns{block}"] = trace.gated.T @ slope
         units = slope @ weights[f"returns{block}"].T

@@ -15,7 +15,9 @@ _FEWEST_STEPS = 80
 @dataclass(frozen=True)
 class Plan:
     width: int
+    """Of the embeddings."""
     units: int
+    """In each block."""
     batch: int
     steps: int
     rehearsed: int

@@ -31,7 +31,8 @@ class Evidence:
 
     @classmethod
     def of(cls, logits: Floats, log_shares: Floats, sizes: list[int], found: Sequence[Comparison]) -> Self:
-        logits, most = logits.clip(-15, 10), max(len(comparison.rows) for comparison in found)
+        logits = np.minimum(np.maximum(logits, -15), 10)
+        most = max(len(comparison.rows) for comparison in found)
         differences = np.zeros((len(found), most, DIFFERENCES), np.float32)
         has = np.zeros((len(found), most, logits.shape[1]), bool)
         for row, comparison in enumerate(found):
