@@ -20,6 +20,7 @@ class Plan:
     """In each block."""
     batch: int
     steps: int
+    dropout: float
     rehearsed: int
     """Items kept from the network at first, for the reranker and the calibration."""
 
@@ -31,5 +32,6 @@ class Plan:
         examples = int(effort * min(examples, _MOST_EXAMPLES))
         width, units = (192, 256) if examples > 900_000 else (128, 192) if examples > 300_000 else (64, 96)
         batch = 512 if examples > 300_000 else 256 if examples > 50_000 else 128
+        dropout = 0.05 if len(sample) > 50_000 else 0.15 if len(sample) > 5_000 else 0.25
         rehearsed = min(len(sample) // 5, max(600, examples // 400), 10_000)
-        return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), rehearsed)
+        return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), dropout, rehearsed)

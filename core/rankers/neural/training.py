@@ -11,12 +11,12 @@ from propsuggest.core.rankers.neural.optimizer import Adam, RowOptimizer
 from propsuggest.core.rankers.neural.plan import Plan
 
 _ALWAYS_SCORED = 512
-_DROPOUT = 0.2
-_HIDDEN_POWER = 0.3
+_HIDDEN_POWER = 0.5
 _WARM_UP = 0.03
 _RATES = {"inputs": 0.025, "outputs": 0.01, "outputs_bias": 0.01}
 _BLOCK_RATE = 0.004
-_DECAY = 0.25
+_TOTAL_DECAY = 120
+"""Weight decay is spread over the steps, or a long training would forget the rare terms."""
 
 
 class Trainer:
@@ -28,11 +28,12 @@ class Trainer:
 
     def __init__(self, weights: Weights, plan: Plan, dice: np.random.Generator) -> None:
         self._weights, self._plan, self._dice = weights, plan, dice
-        self._tables = {name: RowOptimizer(weights[name], rate, _DECAY) for name, rate in _RATES.items()}
+        decay = min(1.0, _TOTAL_DECAY / plan.steps)
+        self._tables = {name: RowOptimizer(weights[name], rate, decay) for name, rate in _RATES.items()}
         self._blocks = Adam({name: w for name, w in weights.items() if name not in _RATES}, _BLOCK_RATE)
         # Drawing dropout masks would take as long as the rest of a step, so steps take slices of one.
-        kept = dice.random((8 * plan.batch, plan.units), np.float32) > _DROPOUT
-        self._masks = kept / np.float32(1 - _DROPOUT)
+        kept = dice.random((8 * plan.batch, plan.units), np.float32) > plan.dropout
+        self._masks = kept / np.float32(1 - plan.dropout)
 
     def train(self, examples: Examples, steps: int, peak: float) -> Iterator[int]:
         """Yields before each step. The pace rises to `peak` and then falls to nothing."""
