@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from propsuggest.core.arrays import Array, Floats, Ints
 
@@ -86,13 +86,18 @@ def tfidf(features: Sparse) -> Sparse:
 
 
 def embed(cells: Sparse, size: int) -> Floats:
-    """Unit rows in the leading singular directions."""
-    from sklearn.utils.extmath import randomized_svd
+    """Unit rows in the leading singular directions, by subspace iteration.
 
-    if not cells.nnz:
-        return np.zeros((cells.shape[0], 1), np.float32)
-    left, strengths, _ = randomized_svd(cells, min(size, *cells.shape), n_iter=3, random_state=0)
-    return unit(left * strengths)
+    Only the side of the rows is ever factorized. There are many times more features than items, and
+    `randomized_svd`, which factorizes both, takes several times the memory.
+    """
+    basis = np.random.default_rng(0).standard_normal((cells.shape[0], size + 10), np.float32)
+    for _ in range(4):
+        basis = linalg.qr(cells @ (cells.T @ basis), mode="economic", overwrite_a=True)[0]
+    across = cells.T @ basis
+    variances, directions = linalg.eigh(across.T @ across)
+    scaled = (directions * np.sqrt(np.maximum(variances, 0)))[:, ::-1][:, :size]
+    return unit(basis @ scaled * (np.diff(cells.indptr) > 0)[:, None])
 
 
 def spans(rows: int, width: int) -> Iterator[slice]:

@@ -132,3 +132,12 @@ def test_a_sparse_shortlist_has_the_best_of_all_scores(length):
     model.fit(Lesson(task.train, task.catalogue))
     scores = np.where(task.train.rated.toarray(), -np.inf, model.score_all(task.train))
     assert model.shortlist(task.train, length).scores[:, :30] == approx(-np.sort(-scores)[:, :length])
+
+
+def test_an_embedding_has_the_cosines_of_the_truncated_svd():
+    dense = np.random.default_rng(0).random((14, 40))
+    dense[0] = 0
+    left, strengths, _ = np.linalg.svd(dense[1:], full_matrices=False)
+    exact = matrices.unit(left[:, :4] * strengths[:4])
+    found = matrices.embed(sparse.csr_array(dense, dtype=np.float32), 4)
+    assert found[1:] @ found[1:].T == approx(exact @ exact.T, abs=1e-3) and not found[0].any()
