@@ -32,6 +32,6 @@ class Plan:
         examples = int(effort * min(examples, _MOST_EXAMPLES))
         width, units = (192, 256) if examples > 900_000 else (128, 192) if examples > 300_000 else (64, 96)
         batch = 512 if examples > 300_000 else 256 if examples > 50_000 else 128
-        dropout = 0.05 if len(sample) > 50_000 else 0.15 if len(sample) > 5_000 else 0.25
+        dropout = 0.05 if len(sample) > 50_000 else 0.15
         rehearsed = min(len(sample) // 5, max(600, examples // 400), 10_000)
         return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), dropout, rehearsed)
