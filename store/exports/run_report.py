@@ -12,7 +12,7 @@ from propsuggest.store.exports.report import Chart, Report, Table
 from propsuggest.store.exports.run_tables import cases_table, figures_table, measures_table, pairs_table
 
 BRIEF = ("measures", "significance", "cost")
-FULL = ("standings", *BRIEF, "classes", "sizes", "properties")
+FULL = (*BRIEF, "classes", "sizes", "properties")
 
 Builder = Callable[[Run, str], Table]
 
@@ -63,7 +63,7 @@ def check_request(run: Run, tables: Sequence[str] | None, measure: str | None) -
 def run_report(run: Run, tables: Sequence[str] | None = None, measure: str | None = None) -> Report:
     """`measure` orders the systems and is the one that tests and breakdowns use."""
     builders, name = _builders(run), check_request(run, tables, measure)
-    built = [builders[key](run, name) for key in tables or FULL if key in builders]
+    built = [builders[key](run, name) for key in tables or ("standings", *FULL) if key in builders]
     filled = [table for table in built if table.rows] or built[:1]
     title = run.kind.capitalize() if run.id is None else f"Run {run.id}: {run.kind}"
     return Report(title, _kind(run).notes(run), filled, _kind(run).charts(run))
