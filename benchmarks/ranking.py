@@ -63,9 +63,7 @@ def suggesting(name: str, store: Store, work: Path) -> None:
     )
     report(f"`--batch` of {BATCH:,}", "command", name, batch, f"SQL queries {duration(sql * BATCH)}")
     keys = [
-        text[:length]
-        for text in ("date of birth", "instance of=class 12")
-        for length in range(1, len(text) + 1)
+        text[:length] for text in ("date of birth", "instance of=the a") for length in range(1, len(text) + 1)
     ]
     slowest = max(time_calls(store.names.complete, [key] * 3) for key in keys)
     report("Completion, slowest key", "Python", name, slowest, "target 50 ms")
