@@ -96,6 +96,8 @@ def time_table(case: str, work: Path) -> None:
                 memory = max(memory, resident(process.pid))
                 disk = max(disk, sum(file.stat().st_size for file in temporary.rglob("*")))
             time.sleep(0.2)
+        if process.returncode:
+            sys.exit(f"The {case} build failed.")
         summary = json.load(process.stdout)
     took, cpu = time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
     statements = sum(int(size) * count for size, count in summary["sizes"].items())

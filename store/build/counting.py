@@ -1,24 +1,22 @@
-"""Counts the distinct sets, and from them the supports and the rules."""
+"""From the distinct sets to the supports and the rules."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
 from propsuggest.core.arrays import Ints
-from propsuggest.core.errors import InputError
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS
 from propsuggest.store.build.engine import Engine
 from propsuggest.store.build.writer import Writer
-from propsuggest.store.readers.parsed import from_blobs, run_starts
+from propsuggest.store.readers.parsed import from_blobs
 
 CHUNK_SETS = 1 << 16
-MAX_MEMBERS = 5000
-"""Of one item. Its rules grow with the square of this."""
 BYTES_PER_RULE = 160
 """Of the memory allowed, for each rule held outside DuckDB. Adding two matrices needs room for three."""
 
@@ -34,29 +32,17 @@ class Counts:
     """How many items have each number of properties; None for a rule table."""
 
 
-def count_sets(engine: Engine) -> tuple[int, int]:
-    """Make the table `sets`. Returns the numbers of items with and without a statement."""
-    engine.run("sets.sql")
-    if engine.number("SELECT max(octet_length(members)) FROM sets") > 8 * MAX_MEMBERS:
-        item = engine.number("SELECT arg_max(item, octet_length(members)) FROM items")
-        raise InputError(
-            f"Item {item} has more than {MAX_MEMBERS:,} properties and classes, which no real item has. "
-            "Check that the source keeps its items apart."
-        )
-    empty = engine.number("SELECT sum(count) FROM sets WHERE members = ''::BLOB")
-    return engine.number("SELECT sum(count) FROM sets") - empty, empty
-
-
 def count_rules(engine: Engine, writer: Writer, progress: Progress) -> Counts:
     """Write the sets, the antecedents and the rules.
 
     With a row of X for each set and W their counts, the rules are X'WX. A sparse product visits each pair
     once, without the self-join's rows; DuckDB adds up the partial products, which need not fit in memory.
     """
-    sets = engine.number("SELECT count(*) FROM sets WHERE members <> ''::BLOB")
+    sets = engine.number("SELECT count(*) FROM sets")
     terms = _antecedents(engine)
     properties = int(np.searchsorted(terms, MAX_PROPERTY, side="right"))
     supports = np.zeros(len(terms), np.int64)
+    handed = np.zeros(len(terms), np.int64)
     sizes: Counter[int] = Counter()
     held = empty = sparse.csr_array((len(terms), properties), dtype=np.int64)
     for chunk, (members, lengths, counts) in enumerate(_chunks(engine)):
@@ -78,31 +64,19 @@ def count_rules(engine: Engine, writer: Writer, progress: Progress) -> Counts:
         sizes.update({int(size): int(by_size[size]) for size in np.flatnonzero(by_size)})
         held = held + weighted @ has_property
         if held.nnz > engine.memory // BYTES_PER_RULE:
-            _hand_over(engine, held, terms)
+            handed += _hand_over(engine, held, terms)
             held = empty
-    _hand_over(engine, held, terms)
+    handed += _hand_over(engine, held, terms)
     del held
     engine.run("DROP TABLE sets")
     writer.antecedents(terms, supports, np.zeros(len(terms), np.int64))
-    rules = _write_rules(engine, writer, terms, progress)
+    rules = _write_rules(engine, writer, terms, handed, progress)
     return Counts(terms, supports, rules, sets, dict(sorted(sizes.items())))
-
-
-def count_values(engine: Engine, classes: Ints) -> int:
-    """The number of distinct items that are some statement's value."""
-    engine.append("objects", item=classes >> PROPERTY_BITS)
-    for batch in engine.batches("SELECT others FROM items WHERE others <> ''::BLOB"):
-        values = np.sort(from_blobs(batch["others"])[0] >> PROPERTY_BITS)
-        engine.append("objects", item=values[run_starts(values)])
-    count = engine.number("SELECT count(DISTINCT item) FROM objects")
-    engine.run("DROP TABLE objects")
-    return count
 
 
 def _chunks(engine: Engine) -> Iterator[tuple[Ints, Ints, Ints]]:
     """Members, sizes and counts of CHUNK_SETS sets at a time."""
-    first = engine.number("SELECT count(*) FROM sets WHERE members = ''::BLOB")
-    for start in range(first, engine.number("SELECT count(*) FROM sets"), CHUNK_SETS):
+    for start in range(0, engine.number("SELECT count(*) FROM sets"), CHUNK_SETS):
         query = "SELECT members, count FROM sets WHERE rowid >= $start AND rowid < $end"
         chunk = engine.run(query, start=start, end=start + CHUNK_SETS).to_arrow_table()
         yield *from_blobs(chunk["members"].combine_chunks()), chunk["count"].to_numpy()
@@ -119,19 +93,22 @@ def _stored_order(terms: Ints) -> Ints:
     return np.argsort(terms & MAX_PROPERTY, kind="stable")
 
 
-def _hand_over(engine: Engine, counts: sparse.csr_array, terms: Ints) -> None:
+def _hand_over(engine: Engine, counts: sparse.csr_array, terms: Ints) -> Ints:
+    """Returns how many rows each antecedent has added, in the stored order."""
     order = _stored_order(terms)
     own_property = np.searchsorted(terms, terms[order] & MAX_PROPERTY).astype(np.int32)
     rules = counts[order].tocoo()
     keep = rules.col != own_property[rules.row]
     antecedents, consequents = (ids[keep].astype(np.int32, copy=False) for ids in (rules.row, rules.col))
     engine.append("partial_rules", antecedent=antecedents, consequent=consequents, count=rules.data[keep])
+    return np.bincount(antecedents, minlength=len(terms))
 
 
-def _write_rules(engine: Engine, writer: Writer, terms: Ints, progress: Progress) -> int:
+def _write_rules(engine: Engine, writer: Writer, terms: Ints, handed: Ints, progress: Progress) -> int:
     ordered = terms[_stored_order(terms)]
     rules = 0
-    for batch in engine.batches("rules.sql"):
+    parts = (engine.batches("rules.sql", start=start, end=end) for start, end in engine.ranges(handed))
+    for batch in chain.from_iterable(parts):
         positions, consequents, counts = (column.to_numpy() for column in batch.columns)
         antecedents = ordered[positions]
         writer.rules(antecedents & MAX_PROPERTY, antecedents >> PROPERTY_BITS, terms[consequents], counts)

@@ -6,12 +6,12 @@ from propsuggest.core.errors import InputError
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.terms import MAX_PROPERTY
 from propsuggest.store.build import imported, wikibase
-from propsuggest.store.build.counting import count_rules, count_sets, count_values
+from propsuggest.store.build.counting import count_rules
 from propsuggest.store.build.engine import Engine
-from propsuggest.store.build.grouping import group_items
+from propsuggest.store.build.grouping import group_items, group_sets
 from propsuggest.store.build.naming import write_names
 from propsuggest.store.build.options import Options
-from propsuggest.store.build.sampling import Sampled, draw_sample
+from propsuggest.store.build.sampling import Sampled, count_values, draw_sample, write_sample
 from propsuggest.store.build.workspace import Checkpoint
 from propsuggest.store.build.writer import Writer
 from propsuggest.store.readers.parsed import Wanted
@@ -42,12 +42,11 @@ def derive(
     else:
         progress(Update("Grouping items"))
         skipped["entities replaced by a later one"] = group_items(engine, classifiers)
-        items, skipped["items with no statement"] = count_sets(engine)
+        items, skipped["items with no statement"] = group_sets(engine, progress)
         if not items:
             raise _no_items(options, state, skipped)
         counts = count_rules(engine, writer, progress)
-        progress(Update("Drawing the sample"))
-        sampled = draw_sample(engine, writer, options.sample, numbered)
+        sampled = write_sample(engine, writer, draw_sample(engine, options.sample, items, progress), numbered)
         values = count_values(engine, counts.terms[counts.terms > MAX_PROPERTY])
 
     progress(Update("Indexing labels"))

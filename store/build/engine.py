@@ -3,15 +3,18 @@
 import glob
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 from string import Template
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
-from propsuggest.core.arrays import Array
+from propsuggest.core.arrays import Array, Ints
 
 BATCH_ROWS = 1 << 16
+GROUP_BYTES = 80
 
 
 class Engine:
@@ -28,7 +31,8 @@ class Engine:
                 "threads": threads,
             }
         )
-        self._connection.execute("SET enable_progress_bar = false")
+        # Each join has its small side on the right, and the planner's guesses about shards are poor.
+        self.run("SET enable_progress_bar = false; SET disabled_optimizers = 'build_side_probe_side'")
 
     def close(self) -> None:
         self._connection.close()
@@ -41,13 +45,26 @@ class Engine:
         """`query` is SQL, or the name of a file in the sql folder. `numbers` fill in its `$names`."""
         return self._connection.sql(_text(query, numbers))
 
-    def number(self, query: str) -> int:
-        return int(self.run(query).fetchall()[0][0] or 0)
+    def number(self, query: str, **numbers: int) -> int:
+        return int(self.run(query, **numbers).fetchall()[0][0] or 0)
 
     def batches(self, query: str, **numbers: int) -> Iterator[pa.RecordBatch]:
         """The result in pieces, on a cursor of its own so that other queries can run meanwhile."""
         with self._connection.cursor() as cursor:
             yield from cursor.sql(_text(query, numbers)).to_arrow_reader(BATCH_ROWS)
+
+    def slices(self, groups: int, size: int = 0) -> int:
+        """In how many slices to make this many groups, with keys of this size in all.
+
+        DuckDB can spill a GROUP BY, but is then several times slower, and with long keys runs out of memory.
+        """
+        return 1 + (groups * GROUP_BYTES + 2 * size) * 4 // self.memory
+
+    def ranges(self, groups: Ints, sizes: Ints | int = 0) -> Iterator[tuple[int, int]]:
+        """The same for work that must stay in order: ranges of positions in these arrays."""
+        before = np.cumulative_sum(groups * GROUP_BYTES + 2 * sizes, include_initial=True)[:-1]
+        starts = np.flatnonzero(np.diff(before * 4 // self.memory, prepend=-1))
+        return pairwise([*starts.tolist(), len(groups)])
 
     def append(self, table: str, **columns: Array) -> None:
         """Add rows, making the table if it is new."""

@@ -58,6 +58,7 @@ corpus = st.dictionaries(st.integers(1, 10**10 - 1).map("Q{}".format), item, min
 def test_counts_agree_with_plain_counting(built, store, monkeypatch, items, classifiers):
     monkeypatch.setattr(counting, "CHUNK_SETS", 3)
     monkeypatch.setattr(counting, "BYTES_PER_RULE", 10**9)
+    monkeypatch.setattr(engine, "GROUP_BYTES", 10**8)
     built(table(items), classifiers=classifiers)
     sets = [frozenset(antecedents(terms, classifiers)) for terms in items.values()]
     supports = query(store, "SELECT property, value, support FROM antecedents")
