@@ -51,11 +51,12 @@ async def test_typed_books_get_lists_with_reasons(tiny_store):
         assert reasons["popularity"] == {"liked"} and "liked" not in reasons["IDEAL"]
 
         first = titles(d, "neighbours")[0]
-        d("Columns").focus()
-        await d.press("enter")
+        await d.press("escape", "enter")
         assert "Your books: 2 liked" in d.text and first not in titles(d, "neighbours")
         await d.press("ctrl+l")
         assert "Type a book that you like." in d.text
+        await d.press("1")
+        assert d.app.current_mode == "Explore"
 
 
 async def test_the_dial_trades_accuracy_for_diversity(tiny_store):

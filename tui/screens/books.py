@@ -44,8 +44,9 @@ _ON_LISTS = ("reader", "clear", "approaches", "dial")
 class Books(Page):
     ABOUT = (
         "The ESWC 2014 challenge recommended books with linked data. Lists has each approach's top twenty "
-        "for a reader, or for the books that you type, with what links each to a liked one. Enter likes the "
-        "highlighted book. PgDn trades accuracy for diversity: ILD rises towards 0.5, and `kept` counts the "
+        "for a reader, or for the books that you type, with what links each to a liked one. Esc goes "
+        "between the line and the lists, where Enter likes the highlighted book.\n"
+        "PgDn trades accuracy for diversity: ILD rises towards 0.5, and `kept` counts the "
         "books that are still from the approach's own top twenty.\n"
         f"Tasks measures all the approaches, and Results is the paper's Table 2. {CAVEAT}"
     )
@@ -55,6 +56,7 @@ class Books(Page):
         Binding("ctrl+t", "turn", "Tab", tooltip="Go to the next of Lists, Tasks and Results"),
         Binding("ctrl+n", "reader", "Reader", tooltip="Show a random reader"),
         Binding("ctrl+r", "approaches", "Approaches", tooltip="Choose the approaches to compare"),
+        Binding("down", "stop_typing", show=False),
         Binding("ctrl+l", "clear", "Clear", show=False, tooltip="Start with no books"),
         Binding("pagedown", "dial(1)", "More diverse", show=False, tooltip="Give up accuracy for diversity"),
         Binding("pageup", "dial(-1)", "More accurate", show=False, tooltip="Give up diversity for accuracy"),
@@ -160,6 +162,13 @@ class Books(Page):
     def on_columns_selected(self, event: Columns.Selected) -> None:
         assert isinstance(event.row.key, int)
         self._reader.like(event.row.key)
+
+    def action_stop_typing(self) -> None:
+        columns = self.lists.columns
+        if self._tab == "lists":
+            self.set_focus(self.query_one(_TABS["lists"]) if columns.has_focus else columns)
+        else:
+            super().action_stop_typing()
 
     def action_reader(self) -> None:
         self._reader.show_reader()

@@ -21,7 +21,8 @@ from propsuggest.tui.widgets.passage import Passage
 
 _SLOW = "ensemble"
 """It takes seconds even on the sample, so it learns in a child process."""
-_FEW_BOOKS = 1000
+_FEW_BOOKS = 20_000
+"""Up to here the others learn in a second or two, which is less than a child process costs."""
 
 
 class ReadingLists(Guarded, Widget):
@@ -35,7 +36,7 @@ class ReadingLists(Guarded, Widget):
         self._states: dict[str, Recommender | Update | PropsuggestError] = {}
         self._profile: Profile = Profile()
         self._diversity: float | None = None
-        self._one_model = asyncio.Lock()
+        self._quick_first, self._one_child = asyncio.Lock(), asyncio.Lock()
 
     def compose(self) -> ComposeResult:
         yield self.columns
@@ -48,7 +49,7 @@ class ReadingLists(Guarded, Widget):
             del self._states[name]
             self.lists.pop(name, None)
         self.shelf, self.names = shelf, names
-        for name in sorted(set(names) - self._states.keys(), key=lambda name: (name == _SLOW, name)):
+        for name in sorted((name for name in names if name not in self._states), key=_SLOW.__eq__):
             self._states[name] = Update("Waiting to learn")
             self.run_worker(partial(self._learn, shelf, name), group=name)
         self._draw()
@@ -63,12 +64,13 @@ class ReadingLists(Guarded, Widget):
             self._draw()
 
         try:
-            async with self._one_model:
+            async with self._quick_first:
                 report(Update("Learning"))
                 if name != _SLOW and len(shelf.titles) <= _FEW_BOOKS:
                     self._states[name] = await asyncio.to_thread(shelf.learn, name)
-                else:
-                    # The answer holds scikit-learn's models, whose import would otherwise freeze the screen.
+            if isinstance(self._states[name], Update):
+                async with self._one_child:
+                    # The answer holds scikit-learn's models, whose import would freeze the screen.
                     await asyncio.to_thread(import_module, "sklearn.ensemble")
                     call = "propsuggest.store.challenge.jobs:learn", shelf, name
                     self._states[name] = await run_job(*call, progress=report, notice=self.app.notify)
