@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from textual.actions import SkipAction
+from textual.css.query import NoMatches
 from textual.dom import DOMNode
 from textual.message import Message
 from textual.message_pump import MessagePump
@@ -28,7 +29,9 @@ def reported(node: MessagePump) -> Iterator[None]:
     except SkipAction:
         raise
     except Exception as error:
-        node.app.post_message(Failed(error))
+        # A quick Escape can take a dialog's widgets away while it is still setting them up.
+        if not (isinstance(error, NoMatches) and isinstance(node, DOMNode) and node._pruning):
+            node.app.post_message(Failed(error))
 
 
 class Guarded(MessagePump):

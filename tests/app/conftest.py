@@ -1,3 +1,4 @@
+import gc
 import json
 import random
 import shutil
@@ -60,3 +61,12 @@ def rules_store(_tiny_built):
     export_rules(open_store(_tiny_built).path, table, 0.01)
     build_store(table, store, wikidata=True)
     return store
+
+
+@pytest.fixture(autouse=True)
+def rare_collections():
+    """Each app makes so many objects that collecting as usual takes a good part of a test's time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    yield
+    gc.set_threshold(*usual)

@@ -55,7 +55,7 @@ async def test_a_past_run_opens_and_its_most_different_item_replays_as_it_went(t
         await app.press("t", "enter")
         await app.until("Measures on 80 cases")
         await app.type("ttt")
-        await app.until(lambda: app("#differences").has_focus)
+        assert app("#differences").has_focus
         gaps = abs(run.per_case("WD", run.headline[0]) - run.per_case("popularity", run.headline[0]))
         await app.press("enter")
         await app.until("Step 1")

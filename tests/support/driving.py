@@ -11,7 +11,7 @@ from propsuggest.tui.app import Propsuggest
 from propsuggest.tui.dialogs.messages import ErrorDialog
 from propsuggest.tui.screens.page import Page
 
-PATIENCE = 300
+PATIENCE = 120
 _NAMED_KEYS = {"\r": "enter", "\b": "backspace"}
 
 
@@ -35,7 +35,7 @@ class Driver:
             async with asyncio.timeout(PATIENCE):
                 while not met():
                     assert not isinstance(self.app.screen, ErrorDialog) or met(), self.text
-                    await asyncio.sleep(0.02)
+                    await asyncio.sleep(0.1)
         except TimeoutError:
             raise AssertionError(f"Still waiting for {condition}:\n{self.text}") from None
 

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.widgets import Static, TabbedContent, TabPane
+from textual.widgets import Static, TabPane
 from textual_fspicker import FileOpen
 
 from propsuggest.store.api import Store
@@ -15,11 +15,11 @@ from propsuggest.tui.dialogs.build import BuildDialog, Order
 from propsuggest.tui.guard import task
 from propsuggest.tui.screens.page import Page
 from propsuggest.tui.text import MUTED, lines, plain, spread
-from propsuggest.tui.widgets.completer import Line
 from propsuggest.tui.widgets.histogram import Histogram
 from propsuggest.tui.widgets.job_bar import JobBar
 from propsuggest.tui.widgets.report_table import ReportTable
 from propsuggest.tui.widgets.rule_browser import RuleBrowser
+from propsuggest.tui.widgets.tabs import KeyedTabs
 
 _FACTS_WIDTH = 39
 _MEANINGS = {
@@ -55,7 +55,7 @@ class Data(Page):
         self._order: Order | None = None
 
     def body(self) -> ComposeResult:
-        with TabbedContent():
+        with KeyedTabs():
             with TabPane("Summary", id="summary"), Horizontal():
                 with VerticalScroll(id="facts", classes="pane") as pane:
                     pane.border_title = plain(self.store.path.name)
@@ -86,13 +86,10 @@ class Data(Page):
         return {"build": not running, "cancel": running}.get(action, True)
 
     def action_turn(self) -> None:
-        tabs = self.query_one(TabbedContent)
-        tabs.active = "browser" if tabs.active == "summary" else "summary"
-        self.query(f"#{tabs.active} .pane").first().focus()
+        self.query_one(KeyedTabs).turn(1)
 
     def action_find(self) -> None:
-        self.query_one(TabbedContent).active = "browser"
-        self.query_one(Line).focus()
+        self.query_one(KeyedTabs).turn_to("browser", "Line")
 
     def action_back(self) -> None:
         self.query_one(RuleBrowser).back()

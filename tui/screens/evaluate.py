@@ -128,7 +128,7 @@ class Evaluate(Page):
             lambda: draw(self.store.corpus.sample, settings.split, settings.items, settings.seed)
         )
         self.run = None
-        self._results.turn_to("live")
+        self._results.tabs.turn_to("live")
         self._results.clear()
         self._expect(settings.protocol, [choice.name for choice in choices])
         button.label = "Cancel"
@@ -183,7 +183,7 @@ class Evaluate(Page):
         self.workers.cancel_group(self, "action_start")
 
     def action_turn(self, step: int) -> None:
-        self._results.turn(step)
+        self._results.tabs.turn(step)
 
     def action_measure(self) -> None:
         self._measure += 1

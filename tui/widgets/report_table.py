@@ -10,8 +10,8 @@ from propsuggest.store.exports.report import Cell, Table, cell_text
 from propsuggest.tui.text import plain
 
 _WIDEST = 60
-_SQUEEZES = ((False, 24), (True, 14), (False, 21))
-"""Whether to close up, and how short a text may get. If neither of the first two fits, the table scrolls."""
+_SQUEEZES = ((False, False, 24), (False, True, 21), (True, False, 14), (False, True, 21))
+"""Whether to close up, whether to fold headings, and how short a text may get. The last one scrolls."""
 
 
 class ReportTable(DataTable[Text]):
@@ -64,24 +64,27 @@ class ReportTable(DataTable[Text]):
     def _fill(self) -> None:
         self._filled_width, numeric = self.size.width, self.table.numeric()
         arrows = {} if self._sorted is None else {self._sorted[0]: "▼" if self._sorted[1] else "▲"}
-        heads = [Text(arrows.get(n, "") + printable(name)) for n, name in enumerate(self.table.columns)]
-        for tight, narrowest in _SQUEEZES:
-            rows = [
-                heads,
-                *([self._text(cell, tight) for cell in self.table.rows[row]] for row in self._order),
-            ]
+        names = [arrows.get(n, "") + printable(name) for n, name in enumerate(self.table.columns)]
+        for tight, folded, narrowest in _SQUEEZES:
+            heads = [name.replace("_", "_\n") if folded else name for name in names]
+            rows = [[self._text(cell, tight) for cell in self.table.rows[row]] for row in self._order]
+            longest = [Text(max(head.split("\n"), key=len)) for head in heads]
             room = self.size.width - 1 - len(heads) * (1 if tight else 2)
-            if sum(widths := _widths(rows, numeric, room, narrowest)) <= room:
+            if sum(widths := _widths([longest, *rows], numeric, room, narrowest)) <= room:
                 break
-        for row in rows:
-            for text, width, right in zip(row, widths, numeric, strict=True):
-                text.truncate(width, overflow="ellipsis")
-                text.align("right" if right else "left", width)
-                text.pad_right(tight)
+
+        def fit(text: Text, width: int, right: bool) -> Text:
+            text.truncate(width, overflow="ellipsis")
+            text.align("right" if right else "left", width)
+            text.pad_right(tight)
+            return text
+
         self.clear(columns=True)
-        self.cell_padding = not tight
-        self.add_columns(*heads)
-        self.add_rows(rows[1:])
+        self.cell_padding, self.header_height = not tight, 1 + max((h.count("\n") for h in heads), default=0)
+        for head, width, right in zip(heads, widths, numeric, strict=True):
+            label = Text("\n").join(fit(Text(line), width, right) for line in head.split("\n"))
+            self.add_column(label, width=width + tight)
+        self.add_rows([*map(fit, row, widths, numeric)] for row in rows)
 
     def _text(self, cell: Cell, tight: bool) -> Text:
         digits = self.table.digits

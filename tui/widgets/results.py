@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
-from textual.widgets import DataTable, Label, Select, TabbedContent, TabPane
+from textual.widgets import DataTable, Label, Select, TabPane
 
 from propsuggest.core.evaluation.loop import PROTOCOLS
 from propsuggest.core.runs import Run
@@ -18,6 +18,7 @@ from propsuggest.tui.guard import Guarded, task
 from propsuggest.tui.text import plain
 from propsuggest.tui.widgets.report_table import ReportTable
 from propsuggest.tui.widgets.standings import Standings
+from propsuggest.tui.widgets.tabs import KeyedTabs
 
 _TESTS = "Two-sided tests; Wilcoxon's is paired and Holm-corrected"
 _ALONE = Table("", "One ranker has none to be compared with", [], [])
@@ -44,7 +45,7 @@ class Results(Guarded, Vertical):
         super().__init__()
         self._store = store
         self._run: Run | None = None
-        self._measure = self._turning_to = ""
+        self._measure = ""
         self._tables: dict[str, Table] = {}
         self._items: list[int] = []
 
@@ -52,7 +53,7 @@ class Results(Guarded, Vertical):
         def select(id: str) -> Select[str]:
             return Select([("", "")], allow_blank=False, compact=True, id=id)
 
-        with TabbedContent():
+        with KeyedTabs():
             yield TabPane("Leaderboard", Standings(), id="live")
             with TabPane("Measures", id="measures-tab"):
                 yield ReportTable("measures", "pane")
@@ -71,21 +72,9 @@ class Results(Guarded, Vertical):
     def on_mount(self) -> None:
         self.clear()
 
-    def turn_to(self, tab: str) -> None:
-        self.query_one(TabbedContent).active = self._turning_to = tab
-        self.call_after_refresh(self._focus_tab)
-
-    def _focus_tab(self) -> None:
-        """Focus brings its tab to the front, so of several quick turns only the last may take it."""
-        if self._turning_to:
-            self.query_one(TabbedContent).active = self._turning_to
-            self.screen.set_focus(self.query(f"#{self._turning_to} .pane").first())
-            self._turning_to = ""
-
-    def turn(self, step: int) -> None:
-        tabs = self.query_one(TabbedContent)
-        names = [pane.id or "" for pane in self.query(TabPane) if not tabs.get_tab(pane).disabled]
-        self.turn_to(names[(names.index(self._turning_to or tabs.active) + step) % len(names)])
+    @property
+    def tabs(self) -> KeyedTabs:
+        return self.query_one(KeyedTabs)
 
     def clear(self) -> None:
         self._run = None
@@ -95,7 +84,7 @@ class Results(Guarded, Vertical):
     def _enable(self, enabled: bool) -> None:
         for name in ("measures", "pairs", "breakdown", "differences"):
             pane = self.query_one(f"#{name}-tab", TabPane)
-            pane.disabled = self.query_one(TabbedContent).get_tab(pane).disabled = not enabled
+            pane.disabled = self.tabs.get_tab(pane).disabled = not enabled
 
     @task
     async def show(self, run: Run, measure: str, turn_to: str = "") -> None:
@@ -115,7 +104,7 @@ class Results(Guarded, Vertical):
         self._follow_selects()
         self._enable(True)
         if turn_to:
-            self.turn_to(turn_to)
+            self.tabs.turn_to(turn_to)
 
     def _offer(self, id: str, options: dict[str, str], chosen: str = "") -> None:
         select: Select[str] = self.query_one(f"#{id}", Select)
