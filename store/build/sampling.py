@@ -6,12 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from propsuggest.core.arrays import Array, Ints
+from propsuggest.core.arrays import Ints
+from propsuggest.core.items import scramble
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS
 from propsuggest.store.build.engine import BATCH_ROWS, Engine
 from propsuggest.store.build.writer import Writer
 from propsuggest.store.readers.parsed import from_blobs, item_table, run_starts
+
+_SALT = int.from_bytes(b"sample")
+"""Of its own, so that being drawn says nothing of an item's half in an evaluation."""
 
 
 @dataclass(frozen=True)
@@ -65,12 +69,10 @@ def count_values(engine: Engine, classes: Ints) -> int:
 
 def _lowest(tables: list[pa.Table], size: int) -> pa.Table:
     items = pa.concat_tables(tables)
+    if len(items) <= size:
+        return items
     return items.take(np.argsort(_lots(items["item"].to_numpy()))[:size])
 
 
-def _lots(ids: Ints) -> Array:
-    """MurmurHash3's finaliser. It gives no two ids one lot, and unlike DuckDB's hash it will not change."""
-    lots = ids.astype(np.uint64)
-    for factor in (0xFF51AFD7ED558CCD, 0xC4CEB9FE1A85EC53):
-        lots = (lots ^ lots >> 33) * np.uint64(factor)
-    return lots ^ lots >> 33
+def _lots(ids: Ints) -> Ints:
+    return scramble(ids, _SALT)

@@ -1,9 +1,10 @@
 """Parses blocks in child processes, while the parent unpacks the next ones.
 
-They are plain subprocesses: `multiprocessing` would run the caller's script again. A block travels through a
-file that stays in the page cache, which is several times quicker than a pipe.
+They are plain subprocesses: `multiprocessing` would run the caller's script again. A block and its result
+travel through a file that stays in the page cache: that is quicker than a pipe, and neither side waits.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -17,13 +18,12 @@ from typing import IO, cast
 
 from propsuggest.core.errors import PropsuggestError
 from propsuggest.store.readers.blocks import Block
-from propsuggest.store.readers.parsed import Parsed
-from propsuggest.store.readers.registry import Parse
+from propsuggest.store.readers.parsed import Parse, Parsed
 
 ALONE_BYTES = 96 << 20
 """For less than this, unpacked, starting processes would cost more than it saves."""
 MAX_WORKERS = 8
-_QUEUED = 2
+_QUEUED = 4
 
 
 class Workers:
@@ -40,7 +40,7 @@ class Workers:
 
     def parse(self, parse: Parse, blocks: Iterator[Block]) -> Generator[tuple[Parsed, int]]:
         """Each block's result and end, in order. A failure to read comes after what was read before it."""
-        waiting: deque[tuple[subprocess.Popen[bytes], int]] = deque()
+        waiting: deque[tuple[subprocess.Popen[bytes], Path, int]] = deque()
         sent = 0
         while True:
             try:
@@ -54,7 +54,7 @@ class Workers:
             if not self._count or self._bytes <= ALONE_BYTES:
                 yield parse(block.data), block.end
                 continue
-            waiting.append((self._send(sent, parse, block.data), block.end))
+            waiting.append((*self._send(sent, parse, block.data), block.end))
             sent += 1
             if len(waiting) == self._count * _QUEUED:
                 yield _receive(*waiting.popleft())
@@ -66,7 +66,7 @@ class Workers:
             with suppress(OSError):
                 process.communicate()
 
-    def _send(self, number: int, parse: Parse, data: bytes) -> subprocess.Popen[bytes]:
+    def _send(self, number: int, parse: Parse, data: bytes) -> tuple[subprocess.Popen[bytes], Path]:
         while len(self._processes) < self._count:
             self._processes.append(_start(self._scratch))
         slot = self._scratch / f"block-{number % (self._count * _QUEUED)}"
@@ -76,7 +76,7 @@ class Workers:
         process = self._processes[number % self._count]
         with suppress(OSError):  # If the process has died, receiving says so.
             os.write(cast(IO[bytes], process.stdin).fileno(), f"{slot.name}\n".encode())
-        return process
+        return process, slot
 
 
 def _start(scratch: Path) -> subprocess.Popen[bytes]:
@@ -90,30 +90,34 @@ def _start(scratch: Path) -> subprocess.Popen[bytes]:
     )
 
 
-def _receive(process: subprocess.Popen[bytes], end: int) -> tuple[Parsed, int]:
+def _receive(process: subprocess.Popen[bytes], slot: Path, end: int) -> tuple[Parsed, int]:
     try:
-        result = pickle.load(cast(IO[bytes], process.stdout))
+        failure = pickle.load(cast(IO[bytes], process.stdout))
     except (EOFError, pickle.UnpicklingError) as error:
         raise PropsuggestError(
             "A parsing process died, perhaps for lack of memory. Run the command again to carry on."
         ) from error
-    if isinstance(result, Exception):
-        raise result
-    return result, end
+    if failure:
+        raise failure
+    with slot.open("rb") as file:
+        return pickle.load(file), end
 
 
 def _serve(scratch: Path) -> None:
     """Ends with its input, so that a killed parent leaves no orphan."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(200_000)  # Decoding makes many containers, and no cycles.
     for name in sys.stdin:
-        result: Parsed | Exception
+        failure = None
         try:
-            with (scratch / name.strip()).open("rb") as file:
+            with (scratch / name.strip()).open("r+b") as file:
                 parse, size = pickle.load(file)
-                result = parse(file.read(size))
+                parsed = parse(file.read(size))
+                file.seek(0)
+                pickle.dump(parsed, file, pickle.HIGHEST_PROTOCOL)
         except Exception as error:
-            result = error
-        sys.stdout.buffer.write(pickle.dumps(result, pickle.HIGHEST_PROTOCOL))
+            failure = error
+        sys.stdout.buffer.write(pickle.dumps(failure))
         sys.stdout.buffer.flush()
 
 

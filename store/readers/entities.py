@@ -132,15 +132,17 @@ def _terms(entity: Entity[Any, Any]) -> list[int]:
     for key, statements in (entity.claims or {}).items():
         prop = _property(key)
         for statement in statements:
-            if statement.rank != "deprecated":
-                value = statement.mainsnak.datavalue.value
-                if type(value) is not Value or not (value.kind or value.id):
-                    terms.append(prop)
-                elif value.kind == "item" and type(value.number) is int and 0 < value.number <= MAX_ITEM:
-                    terms.append(value.number << PROPERTY_BITS | prop)
-                else:
-                    spelled = value.id or (f"Q{value.number}" if value.kind == "item" else "")
-                    terms.append((parse_id(str(spelled), "Q") or 0) << PROPERTY_BITS | prop)
+            if statement.rank == "deprecated":
+                continue
+            value = statement.mainsnak.datavalue.value
+            if type(value) is not Value:
+                terms.append(prop)
+            elif value.kind == "item" and type(number := value.number) is int and 0 < number <= MAX_ITEM:
+                terms.append(number << PROPERTY_BITS | prop)
+            elif value.id:
+                terms.append((parse_id(str(value.id), "Q") or 0) << PROPERTY_BITS | prop)
+            else:
+                terms.append(prop)
     return terms
 
 

@@ -77,6 +77,8 @@ def text_table(named: list[tuple[Any, ...]], languages: int) -> pa.Table:
     for rank in range(languages):
         chosen = attrgetter(f"language{rank}")
         labels, descriptions, aliases = ([chosen(t) if t else None for t in texts] for texts in by_language)
+        if rank and not any(map(any, (labels, descriptions, aliases))):
+            continue
         columns = [
             pa.array([text and text.value for text in labels], pa.string()),
             pa.array([text and text.value for text in descriptions], pa.string()),

@@ -1,7 +1,7 @@
 """What every reader makes of a block of its source: the same columns, whatever the format."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import SupportsInt
 
@@ -68,6 +68,9 @@ class Parsed:
     def skip(self, reason: str, count: SupportsInt = 1) -> None:
         if count:
             self.skipped[reason] += int(count)
+
+
+Parse = Callable[[bytes], Parsed]
 
 
 def label_table(rows: Sequence[LabelRow]) -> pa.Table:

@@ -14,7 +14,7 @@ from propsuggest.store.readers.columns import Interpret, parse_table
 from propsuggest.store.readers.entities import is_line_by_line, parse_entity_document, parse_entity_lines
 from propsuggest.store.readers.labels import bare_label_layout, label_layout, parse_labels
 from propsuggest.store.readers.parquet import parquet_blocks, parse_parquet
-from propsuggest.store.readers.parsed import Parsed, Wanted
+from propsuggest.store.readers.parsed import Parse, Wanted
 from propsuggest.store.readers.propertypairs import PAIRS, interpret_pairs
 from propsuggest.store.readers.sets import first_set, parse_sets
 from propsuggest.store.readers.sources import Stream, not_utf8
@@ -24,7 +24,6 @@ from propsuggest.store.readers.triples import is_blank, parse_triple
 from propsuggest.store.readers.truthy import parse_truthy
 
 Kind = Literal["items", "property sets", "rules", "labels"]
-Parse = Callable[[bytes], Parsed]
 
 _REFUSED = {
     rb"\s*(?:<\?xml[^>]*>\s*)?<mediawiki": "is a MediaWiki XML export. Use the JSON dump, latest-all.json.gz",
