@@ -106,6 +106,8 @@ def _receive(process: subprocess.Popen[bytes], slot: Path, end: int) -> tuple[Pa
 def _serve(scratch: Path) -> None:
     """Ends with its input, so that a killed parent leaves no orphan."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(5)  # Unpacking cannot be shared out, so the parent should never wait for a core.
     gc.set_threshold(200_000)  # Decoding makes many containers, and no cycles.
     for name in sys.stdin:
         failure = None
