@@ -93,7 +93,7 @@ class Examples:
         self._short = short.cumsum()
         chances = self._short_share * short.sum(axis=0)
         chances[self._large] += (1 - self._short_share) / max(1, len(self._large))
-        self.shares: Floats = np.bincount(self._columns, chances[self._runs.run], width)
+        self.shares: Floats = np.bincount(self._columns, chances[self._runs.run], width).astype(float)
         """Of the examples whose item has each property."""
         self._rebuilt, self._going = self._random_stages(), np.ones(len(sample), bool)
         self._queue: Ints = np.zeros(0, np.int64)
@@ -136,7 +136,8 @@ class Examples:
         self._going[batch.items[rebuilding]] = (sizes < runs.sizes)[rebuilding]
 
     def _random_sizes(self, totals: Ints) -> Ints:
-        return FIRST_SHOWN + (self._dice.random(len(totals)) * (totals - FIRST_SHOWN)).astype(int)
+        further: Ints = (self._dice.random(len(totals)) * (totals - FIRST_SHOWN)).astype(int)
+        return FIRST_SHOWN + further
 
     def _random_stages(self) -> Bools:
         """If all items started together, each epoch would teach one stage and forget the others."""
