@@ -90,6 +90,10 @@ class Corpus(ABC):
     def sample(self) -> ItemTable:
         """A uniform sample of whole items by ascending id, with every value that is an item."""
 
+    @property
+    def known_size(self) -> int | None:
+        return self.size if Part.SETS in self.parts else None
+
     def without(self, items: ItemTable) -> Corpus:
         """The corpus as if these items of its sample had never been in it."""
         from propsuggest.core.holdout import HeldOutCorpus

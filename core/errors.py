@@ -1,5 +1,8 @@
 """The errors that a user is meant to read."""
 
+from operator import index
+from typing import SupportsIndex
+
 
 class PropsuggestError(Exception):
     """A failure whose message names the cause and the next step.
@@ -30,3 +33,11 @@ class StoreError(PropsuggestError):
 
 class Notice(UserWarning):
     """The work went on, but the user should know something about its result."""
+
+
+def whole_number(value: SupportsIndex, what: str) -> int:
+    """A plain int, also for one of NumPy's."""
+    try:
+        return index(value)
+    except TypeError:
+        raise UsageError(f"{what} must be a whole number, not {value!r}.") from None

@@ -39,7 +39,7 @@ def scramble(numbers: Ints, salt: int = 0) -> Ints:
 def _set_bits(words: Ints) -> Ints:
     (filled,) = words.nonzero()
     (bits,) = np.unpackbits(words[filled].view(np.uint8)).view(bool).nonzero()
-    return filled[bits >> 6] << 6 | bits & 63
+    return np.asarray(filled[bits >> 6] << 6 | bits & 63)
 
 
 @dataclass(frozen=True, eq=False)

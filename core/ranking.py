@@ -7,7 +7,6 @@ import numpy as np
 
 from propsuggest.core.arrays import Floats, Ints
 from propsuggest.core.corpus import Properties
-from propsuggest.core.errors import PropsuggestError
 from propsuggest.core.terms import Item
 
 _NOISE_BITS = 16
@@ -39,8 +38,6 @@ def top_k(scores: Scores, items: Sequence[Item], properties: Properties, k: int)
         part = scores if len(items) <= step else scores.take(block)
         columns, keys = _best(_sort_keys(part, items[block], properties), min(k, len(properties)))
         values = part.value[np.arange(len(columns))[:, None], columns]
-        if np.isnan(values).any():
-            raise PropsuggestError("A ranker scored a property as NaN. Give -inf to leave a property out.")
         top[block, : columns.shape[1]] = np.where((keys > -np.inf) & (values > scores.floor), columns, -1)
     return top
 

@@ -11,6 +11,7 @@ from propsuggest.core.arrays import Floats
 from propsuggest.core.runs import Run
 
 DRAWS = 1000
+_ENUMERATED = 13
 _CELLS = 4_000_000
 
 
@@ -76,11 +77,18 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def _wilcoxon(differences: Floats) -> float:
-    from scipy.stats import wilcoxon
+    from scipy.stats import rankdata, wilcoxon
 
     # Rounding keeps differences that are equal but for floating-point noise tied.
     differences = differences.round(12)
-    return float(wilcoxon(differences).pvalue) if differences.any() else 1.0
+    differences = differences[differences != 0]
+    if len(differences) > _ENUMERATED:
+        return float(wilcoxon(differences).pvalue)
+    # SciPy's exact test for so few cases with ties takes half a second; the same count is a product.
+    ranks = rankdata(np.abs(differences))
+    sums = (np.arange(2 ** len(ranks))[:, None] >> np.arange(len(ranks)) & 1) @ ranks
+    observed = ranks[differences > 0].sum()
+    return min(1.0, 2 * float(min((sums <= observed).mean(), (sums >= observed).mean())))
 
 
 def _estimate(value: float, draws: Floats) -> Estimate:

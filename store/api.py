@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,12 +49,12 @@ class Suggestion(NamedTuple):
 
 def open_store(path: str | os.PathLike[str] | None = None, progress: Progress = silent) -> Store:
     """Open a store, or with no path the bundled synthetic sample. There is nothing to close."""
-    return Store(sample_store(progress) if path is None else Path(path).expanduser())
+    return Store(sample_store(progress) if path is None else path)
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        built = Built(path)
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        built = Built(Path(path).expanduser())
         labels = Labels(built)
         self.path, self.summary = built.path, built.summary
         self.corpus = StoredCorpus(built)
@@ -63,7 +63,7 @@ class Store:
         self.runs = Runs(self.path)
         self.models = Models(built)
         self.experiments = Experiments(built, self.corpus, self.names, self.models)
-        self._choose = lru_cache(256)(lambda names, params: choose(names, dict(params)))
+        self._chosen: dict[object, list[Choice]] = {}
         self._fitted: dict[tuple[object, ...], Fitted] = {}
 
     def suggest(
@@ -126,12 +126,17 @@ class Store:
         return run
 
     def choose(self, rankers: Rankers, params: Mapping[str, Value] | None = None) -> list[Choice]:
-        names = (rankers,) if isinstance(rankers, str | type) else tuple(rankers)
-        return self._choose(names, tuple(params.items()) if params else ())
+        names = (
+            tuple(rankers) if isinstance(rankers, Iterable) and not isinstance(rankers, str) else (rankers,)
+        )
+        key = names, repr(params)
+        if key not in self._chosen:
+            self._chosen[key] = choose(names, params)
+        return self._chosen[key]
 
     def ranker(self, choice: Choice, progress: Progress = silent) -> Fitted:
         """Fitted on the whole store: restored if a model is kept, and trained if need be."""
-        key = choice.name, choice.factory, *choice.changed.items()
+        key = choice.name, choice.factory, repr(choice.changed)
         if key not in self._fitted:
             self._fitted[key] = self.models.fit(choice, self.corpus, 0, progress)
         return self._fitted[key]
@@ -158,9 +163,11 @@ class Store:
         return discover(self.corpus) if self.summary.sample else []
 
     def _item(self, terms: Terms) -> Item:
+        if isinstance(terms, Mapping):
+            raise UsageError('Give the terms as a list, such as ["P31=Q5", "P21"], not as a mapping.')
         item = self.names.item([terms] if isinstance(terms, str) else terms)
         for term in self.unused(item):
             warnings.warn(
-                f"No item in this store has {format_term(term)}, so it adds nothing.", Notice, stacklevel=4
+                f"No item in this store has {format_term(term)}, so it is passed over.", Notice, stacklevel=4
             )
         return item

@@ -1,6 +1,5 @@
 """Evaluations on a store, and keeping their runs."""
 
-import shlex
 import warnings
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,7 +12,7 @@ from propsuggest.core.progress import Progress
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.runs import Run
 from propsuggest.core.terms import format_term
-from propsuggest.store.home import sample_path, sample_store
+from propsuggest.store.home import product_version, sample_path, sample_store
 from propsuggest.store.models import Models
 from propsuggest.store.names import Names
 from propsuggest.store.sqlite.connection import Built
@@ -52,39 +51,20 @@ class Experiments:
             raise StoreError(
                 f"Run {run.id} was made on other data than this store now holds. Evaluate again."
             )
-        kept = {name: run.settings[name] for name in ("protocol", "items", "seed", "split", "show_classes")}
-        return Settings(**kept, only=tuple(run.settings["only"]))
+        return Settings.of(run)
 
 
-def keep_run(run: Run, store: Path) -> Path | None:
-    """Keep a run in its store, or else in the user's sample store, and return where.
+def keep_run(run: Run, store: Path) -> None:
+    """Keep a run in its store, or else in the user's sample store.
 
     A finished run is too costly to lose to a lock or a full disk, so a failure is only a notice.
     """
     try:
         Runs(store).save(run)
-        return store
     except StoreError as error:
         try:
             Runs(sample_store()).save(run)
         except StoreError:
             warnings.warn(f"The run was not kept: {error}", Notice, stacklevel=2)
-            return None
-        warnings.warn(f"{error} The run was kept in {sample_path()} instead.", Notice, stacklevel=2)
-        return sample_path()
-
-
-def product_version() -> str:
-    from importlib.metadata import version
-
-    return version("propsuggest")
-
-
-def equivalent_command(store: Path | None, rankers: Sequence[str], settings: Settings) -> str:
-    """The command that runs this evaluation."""
-    call = ["propsuggest", "evaluate", *([] if store is None else ["--store", str(store)])]
-    call += [word for ranker in rankers for word in ("--ranker", ranker)]
-    call += ["--protocol", settings.protocol, "--seed", str(settings.seed)]
-    call += [] if settings.items is None else ["--items", str(settings.items)]
-    call += [] if settings.split == Settings.split else ["--split", settings.split]
-    return shlex.join([*call, *(["--show-classes"] if settings.show_classes else [])])
+        else:
+            warnings.warn(f"{error} The run was kept in {sample_path()} instead.", Notice, stacklevel=2)

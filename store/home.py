@@ -1,4 +1,4 @@
-"""The user's own folder, and the sample store in it."""
+"""This installation: its version, the user's own folder, and the sample store in it."""
 
 import os
 from pathlib import Path
@@ -7,6 +7,12 @@ from platformdirs import user_data_path
 
 from propsuggest.core.errors import StoreError
 from propsuggest.core.progress import Progress, silent
+
+
+def product_version() -> str:
+    from importlib.metadata import version
+
+    return version("propsuggest")
 
 
 def home_folder() -> Path:

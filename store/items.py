@@ -34,7 +34,7 @@ class StoredItems:
     def get(self, wanted: int | str) -> StoredItem:
         """By number, id, URL or label."""
         self._corpus.require({Part.SAMPLE}, "Opening an item")
-        number = wanted if isinstance(wanted, int) else self._number(wanted) or self._labelled(wanted)
+        number = (self._number(wanted) or self._labelled(wanted)) if isinstance(wanted, str) else int(wanted)
         if item := self._read(number):
             return item
         summary = self._summary

@@ -1,7 +1,9 @@
 """Fitting a ranker, or restoring the model that was kept for exactly this purpose."""
 
 import json
+import sys
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -32,7 +34,7 @@ class Models:
         if (holder := self._holder(key)) and (kept := load_model(holder, key)):
             return restore(choice, corpus, *kept)
         fitted = fit(choice, corpus, seed, progress)
-        if (state := fitted.ranker.state()) is not None:
+        if (state := fitted.state()) is not None:
             model = key, choice.entry.name, len(corpus.held_out), fitted.fit_seconds, state
             try:
                 save_model(self._built.path, *model)
@@ -53,12 +55,29 @@ class Models:
     def _key(self, choice: Choice, corpus: Corpus, seed: int) -> str:
         """All that a model depends on. With the hold-out in it, no test item leaks through the cache."""
         ranker = choice.entry.target, choice.entry.fixed, choice.factory.version, choice.parameters
+        code = _own_code(choice.factory)
         summary = self._built.summary
         described = json.dumps(
-            [summary.fingerprint, summary.classifiers, ranker, seed], sort_keys=True, default=repr
+            [summary.fingerprint, summary.classifiers, ranker, code, seed], sort_keys=True, default=repr
         )
         return sha256(described.encode() + corpus.held_out.astype("<i8").tobytes()).hexdigest()
 
 
 def _trains(choice: Choice) -> bool:
-    return choice.factory.state is not Ranker.state
+    """Whether it has a model to keep. Code in no file, as in a notebook, cannot be told from its edits."""
+    return choice.factory.state is not Ranker.state and _own_code(choice.factory) is not None
+
+
+@cache
+def _own_code(factory: type[Ranker]) -> str | None:
+    """A digest of a plug-in's modules, so that an edited ranker never gets its old model back."""
+    modules = [base.__module__ for base in factory.__mro__ if issubclass(base, Ranker)]
+    files = [
+        getattr(sys.modules.get(name), "__file__", "")
+        for name in modules
+        if not name.startswith("propsuggest.")
+    ]
+    try:
+        return sha256(b"".join(Path(file or "").read_bytes() for file in files)).hexdigest()
+    except OSError:
+        return None

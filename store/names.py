@@ -48,7 +48,7 @@ class Names:
         return printable(f"{name} = {self.entity(f'Q{value_of(term)}').label}" if value_of(term) else name)
 
     def item(self, texts: Iterable[str | Term]) -> Item:
-        return make_item(self.resolve(text) if isinstance(text, str) else text for text in texts)
+        return make_item(self.resolve(text) if isinstance(text, str) else int(text) for text in texts)
 
     def complete(self, text: str, limit: int = 20) -> list[Match]:
         """Terms for what has been typed so far: ids, labels and aliases, words in any order.
@@ -101,7 +101,10 @@ class Names:
         if prop := parse_id(name, "P"):
             return prop
         if number := parse_id(name, "Q"):
-            raise UsageError(f"Q{number} is an item, not a property. As a class, write it P31=Q{number}.")
+            raise UsageError(
+                f"Q{number} is an item, not a property. As a class, write it P31=Q{number}. "
+                "To start from it, use --item, or Open in the app."
+            )
         return self._only(name, "property", self._named(name, "P"), "P").term
 
     def _value(self, prop: int, name: str) -> int:

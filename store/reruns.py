@@ -8,7 +8,6 @@ from propsuggest.core.evaluation.loop import Settings
 from propsuggest.core.rankers.choice import Choice, choose
 from propsuggest.core.runs import Run
 from propsuggest.store.api import Store
-from propsuggest.store.experiments import equivalent_command
 from propsuggest.store.home import sample_path
 
 
@@ -22,16 +21,18 @@ def choices_of(run: Run, names: Sequence[str]) -> list[Choice]:
     return choices
 
 
-def settings_in(run: Run) -> Settings:
-    return Settings(*(run.settings[name] for name in ("protocol", "items", "seed", "split", "show_classes")))
-
-
 def command_of(store: Store, choices: Sequence[Choice], settings: Settings) -> str:
-    path = None if store.path == sample_path().absolute() else store.path
-    parameters = [
-        f"--param {shlex.quote(f'{choice.name}.{name}={value}')}"
-        for choice in choices
-        for name, value in choice.changed.items()
-        if f",{name}=" not in choice.name
-    ]
-    return " ".join([equivalent_command(path, [choice.name for choice in choices], settings), *parameters])
+    """The command that runs this evaluation."""
+    call = ["propsuggest", "evaluate"]
+    call += [] if store.path == sample_path().absolute() else ["--store", str(store.path)]
+    call += [word for choice in choices for word in ("--ranker", choice.name)]
+    call += ["--protocol", settings.protocol, "--seed", str(settings.seed)]
+    call += [] if settings.items is None else ["--items", str(settings.items)]
+    call += [] if settings.split == Settings.split else ["--split", settings.split]
+    call += ["--show-classes"] if settings.show_classes else []
+    for choice in choices:
+        unnamed = {name: value for name, value in choice.changed.items() if f",{name}=" not in choice.name}
+        call += [
+            word for name, value in unnamed.items() for word in ("--param", f"{choice.name}.{name}={value}")
+        ]
+    return shlex.join(call)

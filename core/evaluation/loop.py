@@ -1,8 +1,9 @@
 """Running rankers through a protocol, on test items that none of them has learned from."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import asdict, dataclass, replace
-from itertools import accumulate
+from dataclasses import asdict, dataclass, fields, replace
+from functools import partial
+from itertools import accumulate, islice
 from statistics import median
 from time import perf_counter
 from typing import Any
@@ -11,8 +12,8 @@ import numpy as np
 
 from propsuggest.core.arrays import Array, Bools, Floats, Ints
 from propsuggest.core.corpus import Corpus, Part
-from propsuggest.core.errors import UsageError
-from propsuggest.core.evaluation.cases import Case, draw, pick
+from propsuggest.core.errors import UsageError, whole_number
+from propsuggest.core.evaluation.cases import draw, pick
 from propsuggest.core.evaluation.leave_one_out import LeaveOneOut
 from propsuggest.core.evaluation.protocol import SHOWN, Outcome, Protocol
 from propsuggest.core.evaluation.reconstruction import Reconstruction
@@ -41,10 +42,20 @@ class Settings:
     """Test exactly the items with these ids, and draw none."""
 
     def __post_init__(self) -> None:
+        settle = partial(object.__setattr__, self)
+        settle("protocol", self.protocol.lower().replace("_", "-"))
+        settle("split", self.split.lower())
+        settle("seed", whole_number(self.seed, "The seed"))
+        settle("items", None if self.items is None else whole_number(self.items, "The number of items"))
         if self.protocol not in PROTOCOLS:
             raise UsageError(f"There is no protocol {self.protocol!r}. Choose {' or '.join(PROTOCOLS)}.")
         if not 0 <= self.seed < 2**30:
             raise UsageError(f"The seed must be from 0 to {2**30 - 1}, not {self.seed}.")
+
+    @classmethod
+    def of(cls, run: Run) -> "Settings":
+        kept = {field.name: run.settings[field.name] for field in fields(cls)}
+        return replace(cls(**kept), only=tuple(kept["only"]))
 
 
 class Experiment:
@@ -123,34 +134,37 @@ class Experiment:
         details: dict[str, Any] = {
             "ranker": ranker.choice.entry.target,
             "version": ranker.choice.factory.version,
-            "parameters": ranker.choice.parameters,
+            "parameters": {
+                name: value if isinstance(value, bool | int | float | str | None) else repr(value)
+                for name, value in ranker.choice.parameters.items()
+            },
             "learned_from": {
                 part.value: len(self._whole.sample) - len(self.held)
                 if part is Part.SAMPLE
                 else self.corpus.size
                 for part in Part
-                if part in needs
+                if part in needs or (part is Part.RULES and not needs)
             },
             "coverage": len(np.unique(properties)) / len(self.corpus.properties),
             "queries": sum(outcome.queries for outcome in outcomes),
-            "query_ms": _query_milliseconds(ranker, self.cases[:_TIMED_QUERIES]),
+            "query_ms": self._query_milliseconds(ranker),
             "fit_seconds": ranker.fit_seconds,
         }
         if ranker.choice.factory.calibrated:
             details["calibration_error"] = calibration_error(scores, hits)
         return System(parts | self._kinds(cases[found], properties[found], "found"), details)
 
+    def _query_milliseconds(self, ranker: Fitted) -> float:
+        """Another seed makes other queries of the same items, which no ranker has an answer ready for."""
+        other, times = type(self.protocol)(self.corpus.classifiers, self.settings.seed + 1), []
+        for item_id, item in islice(zip(self.held.ids.tolist(), self.held, strict=True), _TIMED_QUERIES):
+            shown, started = other.case(item_id, item).shown, perf_counter()
+            ranker.suggest([shown], SHOWN)
+            times.append(perf_counter() - started)
+        return 1000 * median(times)
+
 
 def calibration_error(probabilities: Floats, hits: Bools, bins: int = 10) -> float:
     """The expected calibration error: the gap between promised and real hit rates, over equal-width bins."""
     which = (probabilities * bins).astype(int).clip(0, bins - 1)
     return float(np.abs(np.bincount(which, probabilities - hits)).sum() / max(1, len(hits)))
-
-
-def _query_milliseconds(ranker: Fitted, cases: Sequence[Case]) -> float:
-    times = []
-    for case in cases:
-        started = perf_counter()
-        ranker.suggest([case.shown], SHOWN)
-        times.append(perf_counter() - started)
-    return 1000 * median(times)

@@ -38,7 +38,7 @@ class Ranker(ABC):
 
     needs: ClassVar[frozenset[Part]] = frozenset({Part.RULES})
     version: ClassVar[int] = 1
-    """Raise it when models kept by an earlier version must not be used."""
+    """Raise it when kept models must not be used any more. Editing a plug-in's module does that too."""
     calibrated: ClassVar[bool] = False
     """Scores are probabilities, so evaluations report their calibration error."""
 
@@ -75,4 +75,4 @@ class Ranker(ABC):
 
     def restore(self, corpus: Corpus, state: dict[str, Array]) -> None:
         """Become the ranker that gave `state` after fitting on this corpus."""
-        raise NotImplementedError(f"{type(self).__name__} has `state` but no `restore`")
+        raise NotImplementedError

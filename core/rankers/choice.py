@@ -1,25 +1,20 @@
 """From what a user typed to rankers with their parameters."""
 
 import inspect
+from ast import literal_eval
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pkgutil import resolve_name
 
+import numpy as np
+
 from propsuggest.core.errors import UsageError
 from propsuggest.core.rankers.base import Ranker
 from propsuggest.core.rankers.registry import Entry, Value, entries, find
 
-_TRUTH = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
+_SIGNATURES = {"fit": ("self", "corpus", "seed", "progress"), "score": ("self", "items")}
 
 
 @dataclass(frozen=True)
@@ -29,6 +24,10 @@ class Choice:
     entry: Entry
     factory: type[Ranker]
     changed: dict[str, Value] = field(default_factory=dict)
+
+    @property
+    def built_in(self) -> bool:
+        return self.factory.__module__.startswith("propsuggest.")
 
     @property
     def parameters(self) -> dict[str, Value]:
@@ -69,7 +68,11 @@ def choose(names: Iterable[str | type[Ranker]], params: Mapping[str, Value] | No
         # A value written into a ranker's name is the more specific one.
         takers = [c for c in takers if f",{parameter}=" not in c.name]
         choices = [c.with_parameter(parameter, value) if c in takers else c for c in choices]
-    return list({choice.name: choice for choice in choices}.values())
+    by_name: dict[str, Choice] = {}
+    for choice in choices:
+        if by_name.setdefault(choice.name, choice).factory is not choice.factory:
+            raise UsageError(f"Two different rankers are called {choice.name}. Rename one of the classes.")
+    return list(by_name.values())
 
 
 def _parse(text: str) -> list[Choice]:
@@ -89,9 +92,10 @@ def _parse(text: str) -> list[Choice]:
     return choices
 
 
-def _from_class(factory: type[Ranker]) -> Choice:
-    entry = Entry(factory.__name__, f"{factory.__module__}:{factory.__qualname__}", factory.__doc__ or "")
-    return Choice(entry.name, entry, factory)
+def _from_class(factory: object) -> Choice:
+    checked = _checked(factory, getattr(factory, "__name__", f"An instance of {type(factory).__name__}"))
+    entry = Entry(checked.__name__, f"{checked.__module__}:{checked.__qualname__}", checked.__doc__ or "")
+    return Choice(entry.name, entry, checked)
 
 
 def _load(entry: Entry) -> type[Ranker]:
@@ -102,15 +106,40 @@ def _load(entry: Entry) -> type[Ranker]:
             f"Cannot load the ranker {entry.target}: {type(error).__name__}: {error}. "
             "Its module must be installed or in the current folder."
         ) from error
+    return _checked(factory, entry.target)
+
+
+def _checked(factory: object, name: str) -> type[Ranker]:
+    """Mistakes that would otherwise show only after other rankers have run."""
     if not (isinstance(factory, type) and issubclass(factory, Ranker)) or inspect.isabstract(factory):
-        raise UsageError(f"{entry.target} is not a ranker. Subclass Ranker, and write `fit` and `score`.")
+        raise UsageError(
+            f"{name} is not a ranker class. Give a subclass of Ranker that has `fit` and `score`."
+        )
+    for method, arguments in _SIGNATURES.items():
+        try:
+            inspect.signature(getattr(factory, method)).bind(*arguments)
+        except TypeError:
+            raise UsageError(
+                f"{name} must have {method}({', '.join(arguments)}). Change its arguments."
+            ) from None
+    if factory.state is not Ranker.state and factory.restore is Ranker.restore:
+        raise UsageError(f"{name} has `state` but no `restore`. Write both, or neither.")
     return factory
 
 
 def _convert(name: str, value: Value, default: Value) -> Value:
-    if not isinstance(value, str) or not isinstance(default, int | float):
-        return value
+    """Typed text takes the type of the default; with no type to go by, it is read as a Python literal."""
+    if not isinstance(value, str) or isinstance(default, str):
+        return value.item() if isinstance(value, np.generic) else value
     try:
-        return _TRUTH[value.lower()] if isinstance(default, bool) else type(default)(value)
-    except (KeyError, ValueError):
-        raise UsageError(f"The parameter {name} takes a value like {default}, not {value!r}.") from None
+        if isinstance(default, bool):
+            return _TRUTH[value.lower()]
+        converted: Value = type(default)(value) if isinstance(default, int | float) else literal_eval(value)
+    except (KeyError, SyntaxError, ValueError):
+        if not isinstance(default, int | float):
+            return value
+        kind = {bool: "true or false", int: "a whole number"}.get(type(default), "a number")
+        raise UsageError(
+            f"The parameter {name} takes {kind}, like its default {default}, not {value!r}."
+        ) from None
+    return converted

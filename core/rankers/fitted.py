@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from traceback import extract_tb
 from typing import NamedTuple
+
+import numpy as np
 
 from propsuggest.core.arrays import Array
 from propsuggest.core.corpus import Corpus
@@ -65,14 +67,39 @@ class Fitted:
             lists.append(list(map(Candidate, properties.ids[columns].tolist(), values, tiers)))
         return lists
 
+    def state(self) -> dict[str, Array] | None:
+        with _blamed_on(self.choice):
+            state = self.ranker.state()
+            arrays = None if state is None else {name: np.asarray(array) for name, array in state.items()}
+        if arrays and any(array.dtype.hasobject for array in arrays.values()):
+            raise PropsuggestError(f"The `state` of {self.choice.name} must be a dict of plain NumPy arrays.")
+        return arrays
+
     def _checked(self, scores: Scores, items: Sequence[Item]) -> Scores:
-        shape = len(items), len(self.corpus.properties)
-        if not isinstance(scores, Scores) or getattr(scores.value, "shape", None) != shape:
+        """Built-in rankers are held to this by tests, and spared the extra passes."""
+        if self.choice.built_in:
+            return scores
+        shape, must = (len(items), len(self.corpus.properties)), f"The ranker {self.choice.name} must"
+        arrays = (
+            [scores.value, *([] if scores.tier is None else [scores.tier])]
+            if isinstance(scores, Scores)
+            else [None]
+        )
+        if not all(isinstance(array, np.ndarray) and array.shape == shape for array in arrays):
             raise PropsuggestError(
-                f"The ranker {self.choice.name} must return Scores of an array with a row for each item and "
-                f"a column for each of corpus.properties, here {shape}."
+                f"{must} return Scores of dense arrays with a row for each item and a column for each of "
+                f"corpus.properties, here {shape}."
             )
-        return scores
+        value = np.asarray(scores.value, None if scores.value.dtype == np.float32 else np.float64)
+        if not value.max(initial=0) < np.inf:
+            raise PropsuggestError(
+                f"{must} not give NaN or inf as a score. Give -inf to leave a property out."
+            )
+        if scores.tier is not None and ((value < 0) & (value > -np.inf)).any():
+            raise PropsuggestError(
+                f"{must} not give negative scores together with tiers. Shift them above zero."
+            )
+        return replace(scores, value=value, tier=None if scores.tier is None else np.asarray(scores.tier))
 
 
 def fit(choice: Choice, corpus: Corpus, seed: int = 0, progress: Progress = silent) -> Fitted:
@@ -109,10 +136,9 @@ def _blamed_on(choice: Choice) -> Iterator[None]:
     except (PropsuggestError, BrokenPipeError, MemoryError):
         raise
     except Exception as error:
-        frames = extract_tb(error.__traceback__)
-        module = choice.factory.__module__.rpartition(".")[2]
-        place = next((f for f in reversed(frames) if f.filename.endswith(f"{module}.py")), frames[-1])
+        file = f"{choice.factory.__module__.rpartition('.')[2]}.py"
+        own = [frame for frame in extract_tb(error.__traceback__) if frame.filename.endswith(file)]
+        place = f" at {own[-1].filename}, line {own[-1].lineno}" if own else ""
         raise PropsuggestError(
-            f"The ranker {choice.name} failed at {place.filename}, line {place.lineno}: "
-            f"{type(error).__name__}: {error}"
+            f"The ranker {choice.name} failed{place}: {type(error).__name__}: {error}"
         ) from error

@@ -54,7 +54,7 @@ def explain_peers(corpus: Corpus, groups: Sequence[Peers], divisors: Sequence[in
     """Each group adds its count of `prop`, over its divisor, to the score."""
     column = corpus.properties.column[prop]
     reasons = [
-        Reason(group.terms, count / divisor, count, group.size)
+        Reason(group.terms, count / divisor, count, group.size if group.terms else corpus.known_size)
         for group, divisor in zip(groups, divisors, strict=True)
         if (count := int(group.counts[column]))
     ]

@@ -23,4 +23,4 @@ class Popularity(Ranker):
     def explain(self, item: Item, prop: int) -> Explanation:
         properties, size = self.corpus.properties, self.corpus.size
         count = int(properties.counts[properties.column[prop]])
-        return Explanation("peers", [Reason((), count / size, count, size)])
+        return Explanation("peers", [Reason((), count / size, count, self.corpus.known_size)])

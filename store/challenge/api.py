@@ -17,7 +17,8 @@ from propsuggest.store.challenge.dataset import Dataset
 from propsuggest.store.challenge.library import Library
 from propsuggest.store.challenge.marking import Marks, empty_run, mark
 from propsuggest.store.challenge.rows import Rows
-from propsuggest.store.experiments import keep_run, product_version
+from propsuggest.store.experiments import keep_run
+from propsuggest.store.home import product_version
 from propsuggest.store.readers.ratings import read_pairs, read_submission
 from propsuggest.store.readers.sources import Source
 

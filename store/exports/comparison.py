@@ -8,6 +8,7 @@ from propsuggest.core.significance import compare, mann_whitney
 from propsuggest.store.exports.report import Cell, PValue, Report, Table
 
 _DECIDES_CASES = ("seed", "show_classes", "numbered")
+_CONDITIONS = {"fingerprint": "corpus", "split": "split", "seed": "seed", "show_classes": "--show-classes"}
 
 
 def comparison_report(first: Run, second: Run, measure: str | None = None) -> Report:
@@ -17,9 +18,10 @@ def comparison_report(first: Run, second: Run, measure: str | None = None) -> Re
             f"A {first.kind} run and a {second.kind} run measure different things. Choose two of a kind."
         )
     name = first.measure(measure or first.headline[0]).name
-    pairs = [(s, s) for s in first.standings(name) if s in second.systems]
-    lone = [s for s in second.standings(name) if s not in first.systems]
-    pairs += [(a, b) for b in lone for a in first.standings(name)]
+    shared = first.systems.keys() & second.systems.keys()
+    pairs = [
+        (a, b) for a in first.standings(name) for b in second.standings(name) if a == b or {a, b} - shared
+    ]
     paired = _same_cases(first, second)
     rows: list[list[Cell]] = []
     for a, b in pairs:
@@ -53,6 +55,11 @@ def comparison_report(first: Run, second: Run, measure: str | None = None) -> Re
     notes = [
         f"Run {run.id}: " + ", ".join([f"{run.size:,} cases", *run.settings.get("caveats", [])]) + "."
         for run in (first, second)
+    ]
+    notes += [
+        f"They differ in their {what}."
+        for key, what in _CONDITIONS.items()
+        if first.settings.get(key) != second.settings.get(key)
     ]
     return Report(f"Runs {first.id} and {second.id}", notes, [Table("comparison", name, columns, rows, note)])
 

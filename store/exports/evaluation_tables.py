@@ -9,7 +9,7 @@ from propsuggest.core.evaluation.breakdowns import Group
 from propsuggest.core.evaluation.loop import RARE_SHARE
 from propsuggest.core.evaluation.paper import MEASURES, TABLE_2
 from propsuggest.core.evaluation.reconstruction import KS, Reconstruction
-from propsuggest.core.runs import Run
+from propsuggest.core.runs import Run, System
 from propsuggest.core.terms import format_term
 from propsuggest.store.exports.report import Cell, Chart, Table
 from propsuggest.store.items import item_id
@@ -58,18 +58,20 @@ def properties_table(run: Run, measure: str) -> Table:
     return _grouped(run, "properties", title, ["kind", "hidden"], breakdowns.by_property_kind(run), note)
 
 
-def cost_table(run: Run, measure: str) -> Table:
-    def learned(counts: dict[str, int]) -> str:
-        every = counts.get("rules") or counts.get("sets")
-        sampled = counts.get("sample", every)
-        return f"{every or sampled:,} items" + (f", {sampled:,} whole" if every and sampled != every else "")
+def learned_from(system: System) -> str:
+    counts = system.details["learned_from"]
+    every = counts.get("rules") or counts.get("sets")
+    sampled = counts.get("sample", every)
+    return f"{every or sampled:,} items" + (f", {sampled:,} whole" if every and sampled != every else "")
 
+
+def cost_table(run: Run, measure: str) -> Table:
     keys = ["coverage", "query_ms", "fit_seconds", "calibration_error"]
     rows: list[list[Cell]] = []
     for name in run.standings(measure):
         details = run.systems[name].details
         parameters = " ".join(f"{key}={value}" for key, value in details["parameters"].items())
-        rows.append([name, learned(details["learned_from"]), *map(details.get, keys), parameters])
+        rows.append([name, learned_from(run.systems[name]), *map(details.get, keys), parameters])
     columns = [
         "ranker",
         "learned from",
@@ -109,6 +111,8 @@ def paper_table(run: Run, measure: str) -> Table:
         "The paper's figures (Zangerle et al. 2016, Table 2) come from other data: 9,254 items of the dump "
         "of 2015-10-26. Compare the order of the rankers, not the levels."
     )
+    if not comparable:
+        note = "This needs a reconstruction run of all eight rule rankers. Make one with `evaluate --paper`."
     return Table("paper", "Beside the published figures, which are from other data", columns, rows, note)
 
 

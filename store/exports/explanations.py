@@ -17,7 +17,9 @@ def _line(reason: Reason, names: Names) -> str:
     terms = ", ".join(f"“{names.describe(term)}”" for term in stated[-_NAMED_TERMS:])
     if len(stated) > _NAMED_TERMS:
         terms += f" and {len(stated) - _NAMED_TERMS} more"
-    if reason.count is None or not reason.support:
+    if reason.count is None:
         return f"{terms} {'raises' if reason.weight > 0 else 'lowers'} the score by {abs(reason.weight):.3f}"
     group = f"items with {terms}" if terms else "items"
+    if not reason.support:
+        return f"{reason.count:,} {group} have it"
     return f"{reason.count:,} of the {reason.support:,} {group} have it ({reason.count / reason.support:.0%})"

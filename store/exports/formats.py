@@ -2,18 +2,21 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from propsuggest.core.errors import PropsuggestError, UsageError
+from propsuggest.core.evaluation.loop import PROTOCOLS
 from propsuggest.core.runs import Run
 from propsuggest.store.exports.delimited import to_csv
+from propsuggest.store.exports.evaluation_tables import learned_from
 from propsuggest.store.exports.files import replacing
 from propsuggest.store.exports.html import to_html
 from propsuggest.store.exports.latex import to_latex
 from propsuggest.store.exports.markdown import to_markdown
-from propsuggest.store.exports.report import Report
-from propsuggest.store.exports.run_report import run_report
+from propsuggest.store.exports.report import Cell, Report, Table
+from propsuggest.store.exports.run_report import check_request, run_report
 from propsuggest.store.exports.trec import trec_files
 
 FORMATS = {"html": ".html", "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex", "trec": ""}
@@ -44,14 +47,26 @@ def render(report: Report, format: str) -> str:
 
 
 def render_run(run: Run, format: str, tables: Sequence[str] | None = None, measure: str | None = None) -> str:
-    if format == "csv" and tables and len(tables) > 1:
-        raise UsageError("A CSV file holds one table. Export them one at a time.")
+    check_request(run, tables, measure, format)
     report = run_report(run, tables or (["measures"] if format == "csv" else None), measure)
+    if format == "csv":
+        report = replace(report, tables=[_standing_alone(report.tables[0], run)])
     if format != "json":
         return render(report, format)
     details = {name: system.details for name, system in run.systems.items()}
     facts = {"items": run.size, "rankers": run.figures(), "run": run.id, "kind": run.kind}
     return to_json(report, **facts, settings=run.settings, details=details)
+
+
+def _standing_alone(table: Table, run: Run) -> Table:
+    """CSV has no place for a report's notes, so what is needed to read a figure goes in each row."""
+    facts: dict[str, Callable[[list[Cell]], Cell]] = {"cases": lambda _: run.size}
+    if caveats := " ".join(run.settings.get("caveats", [])):
+        facts["data"] = lambda _: caveats
+    if table.key == "measures" and run.kind in PROTOCOLS:
+        facts["learned from"] = lambda row: learned_from(run.systems[str(row[0])])
+    rows = [[*row, *(fact(row) for fact in facts.values())] for row in table.rows]
+    return replace(table, columns=[*table.columns, *facts], rows=rows)
 
 
 def format_of(path: Path) -> str:

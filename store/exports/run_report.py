@@ -52,8 +52,10 @@ def _builders(run: Run) -> dict[str, Builder]:
     }
 
 
-def check_request(run: Run, tables: Sequence[str] | None, measure: str | None) -> str:
+def check_request(run: Run, tables: Sequence[str] | None, measure: str | None, format: str = "") -> str:
     """Refuse tables and measures that the run does not have, and give the measure to use."""
+    if format == "csv" and tables and len(tables) > 1:
+        raise UsageError("A CSV file holds one table. Export them one at a time.")
     known = _builders(run)
     if unknown := [key for key in tables or () if key not in known]:
         raise UsageError(f"This run has no table {unknown[0]!r}. It has: {', '.join(known)}.")

@@ -47,7 +47,7 @@ class StoredCorpus(Corpus):
 
     @cached_property
     def sets(self) -> ItemTable:
-        self.require({Part.SETS}, "This")
+        self.require({Part.SETS}, "What you asked for")
         with self._built.reading() as connection:
             terms = np.sort(
                 _numbers(connection.execute(f"SELECT group_concat({_TERM}) FROM antecedents").fetchone()[0])
@@ -73,7 +73,7 @@ class StoredCorpus(Corpus):
 
     @cached_property
     def sample(self) -> ItemTable:
-        self.require({Part.SAMPLE}, "This")
+        self.require({Part.SAMPLE}, "What you asked for")
         with self._built.reading() as connection:
             rows = connection.execute("SELECT id, terms FROM sample ORDER BY id").fetchall()
         flat = self._array(b"".join(terms for _, terms in rows), "<i8")

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
 
 from propsuggest.core.judging import Judgement
 from propsuggest.store.sqlite.connection import damaged, reading, writing
+from propsuggest.store.sqlite.schema import timestamp
 
 _KEY = "judge = ? AND item = ? AND property = ?"
 _EITHER = "SELECT value FROM json_each(rankers) UNION SELECT value FROM json_each(?)"
@@ -23,7 +23,7 @@ class Judgements:
     def save(self, judgement: Judgement) -> None:
         """A judge's later mark replaces the earlier one. Rankers that offered it before stay credited."""
         judge, item, prop, useful, rankers, _ = judgement
-        created, offered = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), json.dumps(sorted(rankers))
+        created, offered = timestamp(), json.dumps(sorted(rankers))
         with writing(self._store) as db:
             db.execute(
                 f"INSERT INTO judgements ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?) "

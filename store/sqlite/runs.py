@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.runs import Measure, Run, System
 from propsuggest.store.sqlite.arrays import pack, unpack
 from propsuggest.store.sqlite.connection import damaged, reading, writing
+from propsuggest.store.sqlite.schema import timestamp
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Runs:
 
     def save(self, run: Run) -> None:
         """Keep a run, and give it its id and date."""
-        created = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        created = timestamp()
         row = {
             "created": created,
             "kind": run.kind,
@@ -92,7 +92,9 @@ class Runs:
                 raise UsageError(f"{self._store} has no runs yet. Make one with `propsuggest evaluate`.")
             number = numbers[-1] if number is None else number
             if number not in numbers:
-                raise UsageError(f"There is no run {number}. `propsuggest runs` lists those that are kept.")
+                raise UsageError(
+                    f"{self._store} has no run {number}. Choose from {numbers[0]} to {numbers[-1]}."
+                )
             kind, settings, measures, headline, cases, created = connection.execute(
                 "SELECT kind, settings, measures, headline, case_arrays, created FROM runs WHERE id = ?",
                 (number,),

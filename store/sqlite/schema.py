@@ -1,10 +1,16 @@
 """The store's format: its marks, its tables, and which of them are the user's."""
 
+from datetime import UTC, datetime
 from importlib.resources import files
 
 APPLICATION_ID = int.from_bytes(b"Prop")
 FORMAT_VERSION = 1
 USER_TABLES = ("runs", "run_systems", "run_figures", "judgements")
+
+
+def timestamp() -> str:
+    """Now, as the `created` columns hold it."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def creation_script() -> str:

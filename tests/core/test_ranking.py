@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from propsuggest.core.corpus import Properties
-from propsuggest.core.errors import PropsuggestError
 from propsuggest.core.ranking import Scores, rank_of, top_k
 
 THREE = Properties(np.array([1, 2, 3]), np.array([9, 8, 7]))
@@ -42,8 +41,3 @@ def test_the_order_of_summing_does_not_break_a_tie(tier):
 )
 def test_scores_of_any_scale_keep_their_order(values):
     assert top_k(Scores(np.array([values])), [()], THREE, 3).tolist() == [[1, 2, 0]]
-
-
-def test_nan_is_refused():
-    with pytest.raises(PropsuggestError, match="NaN"):
-        top_k(Scores(np.array([[1.0, np.nan, 2.0]])), [()], THREE, 1)

@@ -47,3 +47,9 @@ def test_calibration_error():
     # Promised 0.9 and got 0.5 in one bin; promised 0.25 and got 0.25 in the other.
     promised, hits = np.array([0.9, 0.9, 0.25, 0.25, 0.25, 0.25]), np.array([1, 0, 1, 0, 0, 0], bool)
     assert calibration_error(promised, hits) == pytest.approx(2 / 6 * 0.4)
+
+
+@pytest.mark.parametrize("differences", [[1, 1, 2, -1, 3, 0, 2], [1], [-2, -2, -2, -1, -3]])
+def test_the_exact_test_for_few_cases_is_scipys(differences):
+    run = run_of(Measure("m", ("m",)), a={"m": differences}, b={"m": [0] * len(differences)})
+    assert compare(run, "m")[0].wilcoxon == pytest.approx(stats.wilcoxon(differences).pvalue)

@@ -1,5 +1,6 @@
 """`propsuggest evaluate`"""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -56,18 +57,18 @@ def evaluate(
     from propsuggest.store.exports.formats import export_run, format_of
     from propsuggest.store.exports.run_report import BRIEF, FULL, check_request
 
-    protocol, split = protocol.lower().replace("_", "-"), split.lower()
-    check_request(PROTOCOLS[Settings(protocol).protocol].blank_run(), table, measure)
-    if output is not None:
-        format_of(output)
-    if paper and protocol != "reconstruction":
+    settings = Settings(protocol, items, seed, split)
+    formats = [format.value, *([] if output is None else [format_of(output)])]
+    for each in formats:
+        check_request(PROTOCOLS[settings.protocol].blank_run(), table, measure, each)
+    if paper and settings.protocol != "reconstruction":
         raise UsageError(
             "The paper's experiment is the reconstruction protocol. Leave out --protocol or --paper."
         )
     source = opened(store)
     if paper:
         ranker = [*TABLE_2, *(ranker or ())]
-        items = min(ITEMS, cases.sizes(source.corpus.sample, split)[1]) if items is None else items
+        items = min(ITEMS, cases.sizes(source.corpus.sample, settings.split)[1]) if items is None else items
     with progress_bar() as progress:
         run = source.evaluate(
             ranker,
@@ -79,11 +80,17 @@ def evaluate(
             params=parameters(param),
             progress=progress,
         )
-    if run.id is not None:
-        say(f"Kept as run {run.id}; `propsuggest runs show {run.id}` has the breakdowns.")
-    beside = ["paper"] if paper else []
-    usual = {Format.table: [*BRIEF, *beside], Format.csv: beside}.get(format, [*FULL, *beside])
-    print_run(run, format, table or usual, measure)
-    if output is not None:
-        as_csv = format_of(output) == "csv"
-        export_run(run, output, tables=table or (beside if as_csv else [*FULL, *beside]), measure=measure)
+
+    def tables(format: str) -> list[str]:
+        usual = {"table": BRIEF, "csv": ()}.get(format, FULL)
+        return table or [*usual, *(["paper"] if paper else [])]
+
+    if any((entry.id, entry.created) == (run.id, run.created) for entry in source.runs.entries()):
+        show = ["propsuggest", "runs", "show", str(run.id), *(["--store", str(store)] if store else [])]
+        say(f"Kept as run {run.id}. For the breakdowns: {shlex.join(show)}")
+    # The file comes first, since a pipe may close; if it fails, the result is still printed.
+    try:
+        if output is not None:
+            export_run(run, output, tables=tables(formats[1]), measure=measure)
+    finally:
+        print_run(run, format, tables(format), measure)

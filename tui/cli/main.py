@@ -19,9 +19,9 @@ app = typer.Typer(
 
 def _print_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
+        from propsuggest.store.home import product_version
 
-        print(f"propsuggest {version('propsuggest')}")
+        print(f"propsuggest {product_version()}")
         raise typer.Exit
 
 

@@ -36,7 +36,8 @@ def _bare(context: typer.Context, store: StoreOption = None, format: FormatOptio
     if context.invoked_subcommand is None:
         list_runs(store, format)
     else:
-        context.default_map = {context.invoked_subcommand: {"store": store}}
+        chosen = {} if format is Format.table else {"format": format.value}
+        context.default_map = {context.invoked_subcommand: {"store": store} | chosen}
 
 
 @app.command("list")

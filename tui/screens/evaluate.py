@@ -13,7 +13,7 @@ from propsuggest.core.progress import Update
 from propsuggest.core.rankers.registry import PAPER_RANKERS
 from propsuggest.core.runs import Run
 from propsuggest.store.exports.formats import FORMATS, export_run
-from propsuggest.store.reruns import choices_of, command_of, settings_in
+from propsuggest.store.reruns import choices_of, command_of
 from propsuggest.tui.dialogs.export import ExportDialog
 from propsuggest.tui.guard import task
 from propsuggest.tui.screens.page import Page
@@ -212,7 +212,7 @@ class Evaluate(Page):
 
     def action_command(self) -> None:
         if self.run:
-            choices, settings = choices_of(self.run, list(self.run.systems)), settings_in(self.run)
+            choices, settings = choices_of(self.run, list(self.run.systems)), Settings.of(self.run)
         else:
             choices, settings = self._form.choices, self._form.settings
         self.app.show_command(command_of(self.store, choices, settings))
