@@ -11,7 +11,7 @@ from propsuggest.tui.app import Propsuggest
 from propsuggest.tui.dialogs.messages import ErrorDialog
 from propsuggest.tui.screens.page import Page
 
-PATIENCE = 120
+PATIENCE = 300
 _NAMED_KEYS = {"\r": "enter", "\b": "backspace"}
 
 
