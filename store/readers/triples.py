@@ -1,10 +1,8 @@
 """N-Triples, a line at a time. Terms are kept as written, so an invalid IRI stops nothing."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from propsuggest.store.readers.sources import Source, name_of, read_lines
 from propsuggest.store.readers.table import BrokenLine, excerpt
 
 _TRIPLE = re.compile(
@@ -35,14 +33,6 @@ def is_blank(line: str) -> bool:
 
 def not_a_triple(number: int, line: str) -> BrokenLine:
     return BrokenLine(number, f"{excerpt(line)} is not a triple")
-
-
-def read_triples(source: Source) -> Iterator[Triple]:
-    for number, line in enumerate(read_lines(source), 1):
-        if triple := parse_triple(line):
-            yield triple
-        elif not is_blank(line):
-            raise not_a_triple(number, line).error(name_of(source))
 
 
 def text_of(term: str) -> str:

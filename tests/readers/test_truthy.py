@@ -1,8 +1,7 @@
 import pytest
 from building import ITEMS, WD, read, read_clean, triples, write
 
-from propsuggest.core.errors import InputError
-from propsuggest.store.readers.triples import read_triples, text_of
+from propsuggest.store.readers.triples import text_of
 
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
@@ -66,8 +65,6 @@ def test_a_broken_line_has_its_number(tmp_path):
     path = write(tmp_path / "x.nt", triples() + f"{Q9} oops\n" + triples())
     items, (parsed,) = read(path)
     assert (items, parsed.first_broken.line) == (ITEMS, 10)
-    with pytest.raises(InputError, match="line 10"):
-        list(read_triples(path))
 
 
 @pytest.mark.parametrize(
