@@ -20,6 +20,7 @@ SEED = 1
 
 def save(app: Driver, name: str) -> None:
     """Without the web font, so that a picture loads nothing."""
+    assert type(app.app.screen).__name__.lower() == name, app.text
     picture = re.sub(r"@font-face \{.*?\}", "", app.app.export_screenshot(simplify=True), flags=re.DOTALL)
     picture = picture.replace("Fira Code,", "Menlo, DejaVu Sans Mono, Consolas,")
     (DOCS / "images" / f"{name}.svg").write_text(re.sub(r"\s+\n", "\n", picture), "utf-8")
