@@ -1,0 +1,1 @@
+"""All that a person touches in a terminal: the app, and the commands in `cli`."""
