@@ -128,7 +128,9 @@ def cells_at(cells: Sparse, rows: Ints, columns: Ints) -> Floats:
     # Sorting and searching cost about thirty times as much a cell as filling a dense block does.
     if cells.shape[0] * cells.shape[1] <= min(BLOCK_CELLS, 30 * (cells.nnz + len(rows))):
         return np.asarray(cells.toarray()[rows, columns])
-    cells.sort_indices()
+    # A few look-ups in a row scan it for less than sorting it would cost.
+    if len(rows) > 50 * cells.shape[0]:
+        cells.sort_indices()
     return np.asarray(cells[rows, columns])
 
 

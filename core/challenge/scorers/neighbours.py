@@ -95,12 +95,16 @@ class Deviation(Scorer):
     def fit(self, lesson: Lesson) -> None:
         self.bias.fit(lesson)
         self.neighbours.fit(lesson)
+        self._train = lesson.train
+        self._trained = self._train.matrix(self.bias.residuals(self._train))
+
+    def _residuals(self, feedback: Feedback) -> Sparse:
+        """Those of the training data are asked for again with every block of users."""
+        return self._trained if feedback is self._train else feedback.matrix(self.bias.residuals(feedback))
 
     def columns(self, profiles: Feedback, pairs: Pairs) -> list[Floats]:
         """The deviation, and the weight of the evidence for it."""
-        total = self.neighbours.spread(
-            profiles, lambda feedback: feedback.matrix(self.bias.residuals(feedback))
-        )
+        total = self.neighbours.spread(profiles, self._residuals)
         support = self.neighbours.spread(profiles, lambda feedback: feedback.rated)
         weight = mx.cells_at(support, pairs.user, pairs.item)
         return [mx.cells_at(total, pairs.user, pairs.item) / (weight + self.damping), weight]
