@@ -23,7 +23,7 @@ from propsuggest.store.readers.parsed import Parse, Parsed
 ALONE_BYTES = 96 << 20
 """For less than this, unpacked, starting processes would cost more than it saves."""
 MAX_WORKERS = 8
-_QUEUED = 4
+_QUEUED = 3
 
 
 class Workers:

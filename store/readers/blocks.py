@@ -7,7 +7,7 @@ from propsuggest.core.errors import InputError
 from propsuggest.store.readers.sources import MAX_LINE_BYTES, CutOffError, Stream, line_too_long
 from propsuggest.store.readers.table import MAX_RECORD_LINES
 
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 8 << 20
 
 
 class Block(NamedTuple):

@@ -69,6 +69,6 @@ def test_the_schema_does_not_change_within_a_version(labelled, tmp_path):
     schemas = []
     for path in (tmp_path / "old.db", labelled.path):
         with closing(sqlite3.connect(path)) as db:
-            query = "SELECT m.name, c.name, c.type FROM sqlite_master m, pragma_table_info(m.name) c ORDER BY 1, 2"
-            schemas.append(db.execute(query).fetchall())
+            query = "SELECT m.name, c.name, c.type FROM sqlite_master m, pragma_table_info(m.name) c"
+            schemas.append(sorted(db.execute(query)))
     assert schemas[0] == schemas[1]
