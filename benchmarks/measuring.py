@@ -1,9 +1,7 @@
 """What the benchmark scripts share: timing a call or a command, and printing one table."""
 
-import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import median
@@ -19,21 +17,28 @@ class Timing(NamedTuple):
     megabytes: float | None = None
 
 
+# A process inherits its parent's peak memory, so a small one starts the command and measures it.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
+
+
 def time_command(*command: object, runs: int = 3) -> Timing:
     """The median wall time, and the peak memory of the largest process. Needs Linux or macOS."""
-    times, peak = [], 0
+    measured = []
     for _ in range(runs):
-        with tempfile.TemporaryFile() as errors:
-            started = perf_counter()
-            process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            times.append(perf_counter() - started)
-            process.returncode = os.waitstatus_to_exitcode(status)
-            if process.returncode:
-                errors.seek(0)
-                sys.exit(f"{command} failed:\n{errors.read().decode()}")
-        peak = max(peak, usage.ru_maxrss)
-    return Timing(median(times), peak / (1e6 if sys.platform == "darwin" else 1e3))
+        done = subprocess.run(
+            [sys.executable, "-c", _LAUNCHER, *map(str, command)], capture_output=True, text=True
+        )
+        if done.returncode:
+            sys.exit(f"{command} failed:\n{done.stderr}")
+        measured.append([*map(float, done.stdout.split())])
+    times, peaks = zip(*measured, strict=True)
+    return Timing(median(times), max(peaks) / (1e6 if sys.platform == "darwin" else 1e3))
 
 
 def time_calls(call: Callable[..., object], arguments: Iterable[object]) -> Timing:
