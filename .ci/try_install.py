@@ -1,5 +1,6 @@
 """Use an installed propsuggest as a new user would. Run it outside the checkout, given that path."""
 
+import asyncio
 import json
 import subprocess
 import sys
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import propsuggest.core
 from propsuggest.sample_data import DUMP
+from propsuggest.tui.app import Propsuggest
 
 source, installed = Path(sys.argv[1]), Path(propsuggest.core.__file__).parents[1]
 files = [file for top in ("core", "sample_data", "store", "tui") for file in (source / top).rglob("*.*")]
@@ -25,4 +27,19 @@ suggested = json.loads(propsuggest_command("suggest", "instance of=human", *on_s
 assert "sex or gender" in [suggestion["label"] for suggestion in suggested["WD"]], suggested
 evaluated = json.loads(propsuggest_command("evaluate", *on_store, "--output", "report.html"))
 assert evaluated["rankers"]["neural"]["recall@7"] > 0.5, evaluated["rankers"]
-print("The installed wheel builds, suggests and evaluates.")
+
+
+async def open_every_screen():
+    """On the sample, which this builds in the empty home folder."""
+    app = Propsuggest()
+    async with app.run_test(size=(120, 40)) as pilot, asyncio.timeout(120):
+        while "rank&#160;1" not in app.export_screenshot():
+            await pilot.pause(0.1)
+        for page in app.pages:
+            await app.switch_mode(page)
+            await pilot.pause()
+            assert type(app.screen).__name__ == page, app.screen
+
+
+asyncio.run(open_every_screen())
+print("The installed package builds, suggests, evaluates and opens the app.")

@@ -11,8 +11,10 @@ from propsuggest.core.terms import Item
 
 _NOISE_BITS = 16
 _TIER_OFFSET = 4096.0
-_CACHED_CELLS = 65_536
+_CACHED_CELLS = 250_000
 _MOST_PASSES = 64
+_COMMON = 512
+_MANY_ROWS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,17 @@ def _best(keys: Floats, k: int) -> tuple[Ints, Floats]:
     if k > _MOST_PASSES:
         order = np.argsort(-keys, axis=1, kind="stable")[:, :k]
         return order, np.take_along_axis(keys, order, axis=1)
+    if len(keys) < _MANY_ROWS or keys.shape[1] < 3 * _COMMON:
+        return _by_passes(keys, k)
+    # The best are mostly among the common properties, and one pass over the rest tells where they are not.
+    columns, best = _by_passes(keys[:, :_COMMON].copy(), k)
+    (beaten,) = (keys[:, _COMMON:].max(axis=1) > best[:, -1]).nonzero()
+    if len(beaten):
+        columns[beaten], best[beaten] = _by_passes(keys[beaten], k)
+    return columns, best
+
+
+def _by_passes(keys: Floats, k: int) -> tuple[Ints, Floats]:
     offsets = np.arange(0, keys.size, keys.shape[1])
     cells, best = np.empty((k, len(keys)), np.int64), np.empty((k, len(keys)), keys.dtype)
     for place in range(k):

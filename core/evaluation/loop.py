@@ -25,7 +25,7 @@ from propsuggest.core.runs import Run, System
 PROTOCOLS: dict[str, type[Protocol]] = {Reconstruction.name: Reconstruction, LeaveOneOut.name: LeaveOneOut}
 RARE_SHARE = 0.01
 """A property is rare if a smaller share of the training items has it."""
-_CHUNK_CELLS = 1_000_000
+_CHUNK_CELLS = 500_000
 _TIMED_QUERIES = 50
 
 Fit = Callable[[Choice, Corpus, int, Progress], Fitted]

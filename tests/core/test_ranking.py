@@ -41,3 +41,14 @@ def test_the_order_of_summing_does_not_break_a_tie(tier):
 )
 def test_scores_of_any_scale_keep_their_order(values):
     assert top_k(Scores(np.array([values])), [()], THREE, 3).tolist() == [[1, 2, 0]]
+
+
+def test_wide_batches_agree_with_sorting():
+    dice = np.random.default_rng(0)
+    values = dice.integers(0, 40, (60, 2000)).astype(float)
+    values[:20, :512] += 1
+    values[20:40, 1900] = 50
+    values[40:, 5:1990] = -np.inf
+    properties = Properties(np.arange(1, 2001), np.ones(2000, int))
+    expected = np.argsort(-values, axis=1, kind="stable")[:, :10]
+    assert np.array_equal(top_k(Scores(values), [()] * 60, properties, 10), expected)
