@@ -7,6 +7,7 @@ from importlib import import_module
 
 from textual.app import ComposeResult
 from textual.widget import Widget
+from textual.worker import Worker
 
 from propsuggest.core.challenge.measures import LIST_LENGTH
 from propsuggest.core.errors import PropsuggestError
@@ -51,7 +52,7 @@ class ReadingLists(Guarded, Widget):
         self.shelf, self.names = shelf, names
         for name in sorted((name for name in names if name not in self._states), key=_SLOW.__eq__):
             self._states[name] = Update("Waiting to learn")
-            self.run_worker(partial(self._learn, shelf, name), group=name)
+            _: Worker[None] = self.run_worker(partial(self._learn, shelf, name), group=name)
         self._draw()
 
     def ask(self, profile: Profile, diversity: float | None) -> None:
