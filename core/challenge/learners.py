@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from propsuggest.core.arrays import Floats
+from propsuggest.core.arrays import Array, Floats
 
 Predict = Callable[[Floats], Floats]
 Learner = Callable[[Floats, Floats, int], Predict]
@@ -39,7 +39,7 @@ def forest(table: Floats, targets: Floats, seed: int) -> Predict:
     model = RandomForestRegressor(
         60, min_samples_leaf=25, max_features=0.33, max_samples=min(len(table), 30_000), random_state=seed
     )
-    return partial(_predicted, model.fit(table, targets))
+    return partial(_predicted, _fitted(model, table, targets))
 
 
 def correction(table: Floats, targets: Floats, seed: int, first_shown: int = 0) -> Predict:
@@ -55,7 +55,9 @@ def correction(table: Floats, targets: Floats, seed: int, first_shown: int = 0) 
         learning_rate=0.03, max_iter=200, max_leaf_nodes=12, **_cautious(200, seed)
     )
     network = MLPRegressor(hidden_layer_sizes=(64,), alpha=0.5, **_schedule(len(table), 512, 4000, seed))
-    return partial(_corrected, trees.fit(shown, errors), _standardised(network, shown, errors), first_shown)
+    return partial(
+        _corrected, _fitted(trees, shown, errors), _standardised(network, shown, errors), first_shown
+    )
 
 
 def odds_of_liking(table: Floats, targets: Floats, seed: int) -> Predict:
@@ -75,7 +77,7 @@ def odds_of_liking(table: Floats, targets: Floats, seed: int) -> Predict:
     # Similarities have long tails, which a network learns from better once they are squashed.
     knee = 0.3 * table.std(axis=0) + 1e-9
     squashed = _standardised(network, np.arcsinh(table / knee), targets)
-    return partial(_log_odds, trees.fit(table, targets == 2), squashed, knee)
+    return partial(_log_odds, _fitted(trees, table, targets == 2), squashed, knee)
 
 
 def _predicted(model: Any, rows: Floats) -> Floats:
@@ -106,6 +108,14 @@ def _schedule(rows: int, batch: int, steps: int, seed: int) -> dict[str, Any]:
     return {"batch_size": min(batch, rows), "max_iter": passes, "random_state": seed}
 
 
+def _fitted(model: Any, table: Floats, targets: Array) -> Any:
+    """On one thread. These steps are so small that on a busy machine threads mostly wait for each other."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        return model.fit(table, targets)
+
+
 def _standardised(model: Any, table: Floats, targets: Floats) -> Any:
     """The model, fitted behind a scaler. Stopping before convergence is meant here."""
     from sklearn.exceptions import ConvergenceWarning
@@ -117,7 +127,7 @@ def _standardised(model: Any, table: Floats, targets: Floats) -> Any:
         # The network swallows Ctrl+C with this warning, and would go on half-trained.
         warnings.filterwarnings("error", "Training interrupted by user")
         try:
-            return make_pipeline(StandardScaler(), model).fit(table, targets)
+            return _fitted(make_pipeline(StandardScaler(), model), table, targets)
         except UserWarning as warning:
             if isinstance(warning.__context__, KeyboardInterrupt):
                 raise warning.__context__ from None
