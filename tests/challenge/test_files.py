@@ -206,3 +206,9 @@ def test_a_folder_gives_its_files_but_never_a_gold(saved, tmp_path):
         [2, 3],
         None,
     )
+
+
+def test_a_very_long_run_of_digits_is_refused(tmp_path):
+    (tmp_path / "long.tsv").write_text(f"user\titem\trating\n1\t10\t{'9' * 100_000}x\n")
+    with pytest.raises(InputError, match=r"line 2: .* is not a usable number"):
+        read_ratings(tmp_path / "long.tsv")
