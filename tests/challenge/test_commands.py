@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 
 import pytest
 from bookshop import table
-from commands import call
+from commands import call, spawn
 
 from propsuggest.core.challenge.recipes import RECIPES
 from propsuggest.core.challenge.standings import PUBLISHED
@@ -152,3 +152,11 @@ def test_a_run_prints_standings_and_joins_the_history(own_store, tmp_path):
     assert all(text in result.out for text in ("Task 3: Diversity", "IDEAL+mmr", "0.4447", "synthetic"))
     assert "Accuracy against diversity" in (tmp_path / "report.html").read_text("utf-8")
     assert "Wilcoxon" in call("runs", "show", "--store", own_store).out
+
+
+def test_run_names_its_store_and_writes_the_report_though_the_pipe_is_closed(own_store, tmp_path):
+    options = "--task", 3, "--approach", "popularity", "--store", own_store, "--output", tmp_path / "r.md"
+    with spawn("challenge", "run", *options) as process:
+        process.stdout.close()
+        assert "runs show 1 --store" in process.stderr.read()
+    assert "popularity" in (tmp_path / "r.md").read_text("utf-8")

@@ -13,6 +13,7 @@ import typer
 from propsuggest.core.errors import InputError, UsageError
 from propsuggest.tui.cli.options import Format, FormatOption
 from propsuggest.tui.cli.output import print_report, progress_bar, say
+from propsuggest.tui.cli.runs import say_kept
 
 if TYPE_CHECKING:
     from propsuggest.store.challenge.dataset import Dataset
@@ -195,16 +196,18 @@ def run(
         format_of(output)
         _check_output(output, *asdict(found).values())
     with progress_bar() as progress:
-        keeper = open_store(store, progress).path
-        runs = api.run_and_keep(keeper, found, task or (), approach or (), seed, progress)
-    if kept := [str(finished.id) for finished in runs if finished.id is not None]:
-        say(f"Kept as run {', '.join(kept)}; `propsuggest runs show {kept[-1]}` has intervals and tests.")
-    if format is Format.table:
-        print_report(challenge_report(runs))
-    else:
-        sys.stdout.write(render_challenge(runs, format))
-    if output is not None:
-        export_challenge(runs, output, format_of(output))
+        keeper = open_store(store, progress)
+        runs = api.run_and_keep(keeper.path, found, task or (), approach or (), seed, progress)
+    say_kept(runs, keeper, store)
+    # The file comes first, since a pipe may close; if it fails, the result is still printed.
+    try:
+        if output is not None:
+            export_challenge(runs, output, format_of(output))
+    finally:
+        if format is Format.table:
+            print_report(challenge_report(runs))
+        else:
+            sys.stdout.write(render_challenge(runs, format))
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """`propsuggest evaluate`"""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +16,8 @@ from propsuggest.tui.cli.options import (
     TableOption,
     parameters,
 )
-from propsuggest.tui.cli.output import opened, progress_bar, say
-from propsuggest.tui.cli.runs import print_run
+from propsuggest.tui.cli.output import opened, progress_bar
+from propsuggest.tui.cli.runs import print_run, say_kept
 
 
 def evaluate(
@@ -85,9 +84,7 @@ def evaluate(
         usual = {"table": BRIEF, "csv": ()}.get(format, FULL)
         return table or [*usual, *(["paper"] if paper else [])]
 
-    if any((entry.id, entry.created) == (run.id, run.created) for entry in source.runs.entries()):
-        show = ["propsuggest", "runs", "show", str(run.id), *(["--store", str(store)] if store else [])]
-        say(f"Kept as run {run.id}. For the breakdowns: {shlex.join(show)}")
+    say_kept([run], source, store)
     # The file comes first, since a pipe may close; if it fails, the result is still printed.
     try:
         if output is not None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +14,7 @@ from propsuggest.tui.cli.output import opened, print_report, say
 
 if TYPE_CHECKING:
     from propsuggest.core.runs import Run
+    from propsuggest.store.api import Store
 
 app = typer.Typer(help="List, show, compare and export the runs that a store keeps.")
 
@@ -29,6 +31,14 @@ def print_run(run: Run, format: Format, tables: list[str] | None, measure: str |
         print_report(run_report(run, tables, measure))
     else:
         sys.stdout.write(render_run(run, format, tables, measure))
+
+
+def say_kept(runs: list[Run], store: Store, named: Path | None) -> None:
+    """How to see these runs again. One that had to be kept elsewhere has had a note of its own."""
+    there = {(entry.id, entry.created) for entry in store.runs.entries()}
+    if kept := [str(run.id) for run in runs if (run.id, run.created) in there]:
+        show = ["propsuggest", "runs", "show", kept[-1], *(["--store", str(named)] if named else [])]
+        say(f"Kept as run {', '.join(kept)}. For the full report: {shlex.join(show)}")
 
 
 @app.callback(invoke_without_command=True)
