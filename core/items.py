@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
-from itertools import chain
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -56,18 +55,13 @@ class ItemTable:
     """How many items each row stands for."""
 
     @classmethod
-    def from_flat(cls, flat: Ints, sizes: Ints, ids: Ints, counts: Ints | None = None) -> Self:
+    def from_flat(cls, flat: Ints, sizes: Ints, ids: Ints) -> Self:
         """From all rows' terms end to end, and the number in each row."""
         terms, members = np.unique(flat, return_inverse=True)
-        counts = np.ones(len(sizes), np.int64) if counts is None else counts
+        counts = np.ones(len(sizes), np.int64)
         return cls(
             terms, np.cumulative_sum(sizes, include_initial=True), members.astype(np.int32), ids, counts
         )
-
-    @classmethod
-    def from_items(cls, items: Sequence[Item], ids: Iterable[int]) -> Self:
-        flat = np.fromiter(chain.from_iterable(map(sorted, items)), np.int64)
-        return cls.from_flat(flat, np.fromiter(map(len, items), np.int64), np.fromiter(ids, np.int64))
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -68,4 +68,5 @@ def run_report(run: Run, tables: Sequence[str] | None = None, measure: str | Non
     built = [builders[key](run, name) for key in tables or ("standings", *FULL) if key in builders]
     filled = [table for table in built if table.rows] or built[:1]
     title = run.kind.capitalize() if run.id is None else f"Run {run.id}: {run.kind}"
-    return Report(title, _kind(run).notes(run), filled, _kind(run).charts(run))
+    kind = _kind(run)
+    return Report(title, kind.notes(run), filled, kind.charts(run))

@@ -63,7 +63,8 @@ def test_neighbours_are_described_exactly_and_include_the_twins(seed, size, quer
         frozenset(np.flatnonzero(dice.random(12) < np.geomspace(0.9, 0.02, 12)).tolist()) or frozenset({0})
         for _ in range(size)
     ]
-    table = ItemTable.from_items([tuple(term + 1 for term in each) for each in items], range(size))
+    flat = np.array([term + 1 for each in items for term in sorted(each)])
+    table = ItemTable.from_flat(flat, np.array([len(each) for each in items]), np.arange(size))
     index = build_index(table, Vocabulary(np.arange(1, 13)))
     candidates = sorted(set(range(12)) - query)
     found = Neighbours(index, 12).compare(sorted(query), np.array(candidates))
