@@ -37,7 +37,7 @@ def tenfold(data: Dataset, work: Path) -> Dataset:
 
     Copies have authors and links of their own, and share subjects, so those grow ten times as common.
     """
-    folder, dice = work / "tenfold", random.Random(0)
+    folder, rng = work / "tenfold", random.Random(0)
     folder.mkdir(exist_ok=True)
 
     def rows(source: object) -> list[list[str]]:
@@ -50,7 +50,7 @@ def tenfold(data: Dataset, work: Path) -> Dataset:
         with (folder / f"{name}.tsv").open("w") as file:
             for user, item, value in rows(source):
                 for copy in range(COPIES):
-                    book = dice.randrange(COPIES) if dice.random() < 1 / 3 else copy
+                    book = rng.randrange(COPIES) if rng.random() < 1 / 3 else copy
                     file.write(f"{user}{copy}\t{item}{book}\t{value}\n")
     books, triples = rows(data.mapping), rows(data.features)
     with (folder / "mapping.tsv").open("w", encoding="utf-8") as file:

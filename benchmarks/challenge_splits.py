@@ -15,27 +15,27 @@ import numpy as np
 
 from propsuggest.core.arrays import Bools
 from propsuggest.core.challenge.feedback import Pairs
+from propsuggest.core.challenge.rows import Rows
 from propsuggest.store.challenge import api
 from propsuggest.store.challenge.dataset import Dataset
-from propsuggest.store.challenge.rows import Rows
 
 HELD = 0.3
 
 
-def at_random(rows: Rows, dice: np.random.Generator) -> Bools:
-    return dice.random(len(rows)) < 0.25
+def at_random(rows: Rows, rng: np.random.Generator) -> Bools:
+    return rng.random(len(rows)) < 0.25
 
 
-def last_rows(rows: Rows, dice: np.random.Generator) -> Bools:
-    held = np.floor(HELD * np.bincount(rows.user) + dice.random(len(rows.users)))
+def last_rows(rows: Rows, rng: np.random.Generator) -> Bools:
+    held = np.floor(HELD * np.bincount(rows.user) + rng.random(len(rows.users)))
     return rows.pairs.places(rows.line) < held[rows.user]
 
 
-def beyond_quotas(rows: Rows, dice: np.random.Generator) -> Bools:
+def beyond_quotas(rows: Rows, rng: np.random.Generator) -> Bools:
     """Each user keeps a random number of first likes, and first dislikes for the rest of a quota."""
     rated, liked = np.bincount(rows.user), np.bincount(rows.user, rows.value)
     kept = np.maximum(np.round(rated * (1 - HELD)), 1)
-    likes = np.clip(np.floor(dice.random(len(rated)) * kept), kept - (rated - liked), liked)
+    likes = np.clip(np.floor(rng.random(len(rated)) * kept), kept - (rated - liked), liked)
     place = Pairs(2 * rows.user + (rows.value > 0), rows.item).places(-rows.line)
     return place >= np.where(rows.value > 0, likes[rows.user], (kept - likes)[rows.user])
 

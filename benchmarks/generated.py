@@ -17,9 +17,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from propsuggest.store.build.naming import bundled_labels
-from propsuggest.store.build.pipeline import build
-from propsuggest.store.readers.sources import read_lines
+from propsuggest.store.ingest.naming import bundled_labels
+from propsuggest.store.ingest.pipeline import build
+from propsuggest.store.sources.streams import read_lines
 
 CHUNK = 200_000
 FAMILIES, FAMILY_PROPERTIES, COMMON_SETS = 400, 96, 20_000

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from measuring import report, time_calls
 
-from propsuggest.core.classifiers import discover
-from propsuggest.core.evaluation.cases import sizes
-from propsuggest.core.evaluation.loop import Settings
+from propsuggest.core.evaluation.settings import Settings
+from propsuggest.core.evaluation.splits import sizes
 from propsuggest.core.progress import silent
+from propsuggest.core.rankers.discovery import discover
 from propsuggest.core.rankers.fitted import fit
 from propsuggest.core.rankers.registry import built_in
 from propsuggest.store import Store, build_store, open_store
@@ -36,7 +36,7 @@ def timings(name: str, store: Store) -> None:
 
 def quality(name: str, store: Store) -> None:
     sample = store.corpus.sample
-    items = min(3000, sizes(sample, "test")[1], len(sample) // 4)
+    items = min(3000, sizes(store.experiments.protocol(Settings()))[1], len(sample) // 4)
     rankers = built_in() + ["neural,discovered=false"] * (sample.plain < len(sample.terms))
     runs = [
         store.experiments.run(store.choose(rankers), Settings(protocol, items), silent)

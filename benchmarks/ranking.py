@@ -12,8 +12,8 @@ from pathlib import Path
 
 from measuring import PROPSUGGEST, Timing, duration, report, time_calls, time_command
 
-from propsuggest.core.evaluation.loop import Settings
-from propsuggest.core.evaluation.reconstruction import steps
+from propsuggest.core.evaluation.protocols.reconstruction import steps
+from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.terms import Item, format_term, properties_of
 from propsuggest.store import Store, open_store
 
@@ -40,9 +40,9 @@ def sql_seconds(store: Store, items: list[Item]) -> float:
 
 def suggesting(name: str, store: Store, work: Path) -> None:
     """Queries are stored items cut to a random number of their terms."""
-    dice = random.Random(0)
-    wholes = [store.items.random(dice).terms for _ in range(QUERIES)]
-    items = [store.names.item(dice.sample(whole, dice.randint(1, len(whole)))) for whole in wholes]
+    rng = random.Random(0)
+    wholes = [store.items.random(rng).terms for _ in range(QUERIES)]
+    items = [store.names.item(rng.sample(whole, rng.randint(1, len(whole)))) for whole in wholes]
     typed = [[*map(format_term, item)] for item in items]
     with closing(sqlite3.connect(store.path)) as connection:
         sql = time_calls(lambda item: one_query(connection, item), items[:100]).seconds

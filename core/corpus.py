@@ -94,11 +94,9 @@ class Corpus(ABC):
     def known_size(self) -> int | None:
         return self.size if Part.SETS in self.parts else None
 
+    @abstractmethod
     def without(self, items: ItemTable) -> Corpus:
         """The corpus as if these items of its sample had never been in it."""
-        from propsuggest.core.holdout import HeldOutCorpus
-
-        return HeldOutCorpus(self, items)
 
     def classes(self, item: Item) -> list[Term]:
         return [term for term in item if term > MAX_PROPERTY and term & MAX_PROPERTY in self.classifiers]

@@ -25,6 +25,9 @@ class HeldOutCorpus(Corpus):
         counts[whole.columns(held.terms[: held.plain])] -= held.tally(np.arange(len(held)))
         return Properties(whole.ids, counts)
 
+    def without(self, items: ItemTable) -> Corpus:
+        return HeldOutCorpus(self, items)
+
     def rules(self, antecedent: Term) -> Rules | None:
         return self._remembered(antecedent)
 

@@ -1,12 +1,16 @@
 """A run: several systems measured on the same cases. Property rankers and the book challenge share it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from hashlib import sha256
+from typing import Any, Literal, TypeVar
 
+import msgspec
 import numpy as np
 
 from propsuggest.core.arrays import Array, Bools, Floats
-from propsuggest.core.errors import UsageError
+from propsuggest.core.errors import StoreError, UsageError
+
+Settings = TypeVar("Settings")
 
 
 @dataclass(frozen=True)
@@ -42,10 +46,28 @@ class System:
     """Plain JSON: parameters, what it learned from, timings, coverage."""
 
 
+@dataclass(frozen=True)
+class Origin:
+    """What a run of any kind records of where it came from. A run outlives its store's rebuilds."""
+
+    seed: int = 0
+    version: str = ""
+    caveats: tuple[str, ...] = ()
+    fingerprint: str = ""
+    """Of the corpus, if the run had one."""
+    digest: str = ""
+    """Of the cases and their answers. Runs with one digest can be compared case by case."""
+
+
+def digest_of(cases: object) -> str:
+    return sha256(msgspec.json.encode(cases)).hexdigest()[:16]
+
+
 @dataclass
 class Run:
     kind: str
     settings: dict[str, Any]
+    """Plain JSON, as it is kept. Read it through `typed`."""
     measures: list[Measure]
     headline: list[str]
     """The measures of the main table; the first one orders it."""
@@ -58,6 +80,15 @@ class Run:
     @property
     def size(self) -> int:
         return len(next(iter(self.cases.values())))
+
+    def typed(self, shape: type[Settings]) -> Settings:
+        """Its settings as a dataclass. One that the run was made without takes its default."""
+        try:
+            return msgspec.convert(self.settings, shape)
+        except msgspec.ValidationError as error:
+            raise StoreError(
+                f"The settings of run {self.id} are damaged ({error}). Make it again."
+            ) from error
 
     def measure(self, name: str) -> Measure:
         for measure in self.measures:

@@ -17,8 +17,11 @@ Term = int
 Item = tuple[Term, ...]
 """An item's distinct terms, in any order. The property of each valued term is among them."""
 
+ID_NUMBER = "[1-9][0-9]{0,9}"
+"""The digits of an id, as a regular expression that Python and Arrow read alike."""
+
 _ID = re.compile(
-    r"<?(?:https?://\S*[/:]|[a-z]{1,4}:)?([PQ])([1-9][0-9]{0,9})(?:[#?]\S*|/)?>?", re.IGNORECASE | re.ASCII
+    rf"<?(?:https?://\S*[/:]|[a-z]{{1,4}}:)?([PQ])({ID_NUMBER})(?:[#?]\S*|/)?>?", re.I | re.ASCII
 )
 
 

@@ -7,14 +7,14 @@ if TYPE_CHECKING:
     from propsuggest.store.api import Store as Store
     from propsuggest.store.api import Suggestion as Suggestion
     from propsuggest.store.api import open_store as open_store
-    from propsuggest.store.build.pipeline import build
+    from propsuggest.store.ingest.pipeline import build
 
     build_store = build
 
 _HOMES = {
     "Store": "api.Store",
     "Suggestion": "api.Suggestion",
-    "build_store": "build.pipeline.build",
+    "build_store": "ingest.pipeline.build",
     "open_store": "api.open_store",
 }
 __all__ = list(_HOMES)

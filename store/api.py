@@ -5,31 +5,26 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from threading import Lock
+from typing import NamedTuple
 
+from propsuggest.core.corpus import Corpus
 from propsuggest.core.errors import Notice, UsageError
-from propsuggest.core.evaluation.loop import Settings
+from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.progress import Progress, silent
 from propsuggest.core.rankers.base import Explanation, Ranker
 from propsuggest.core.rankers.choice import Choice, choose
 from propsuggest.core.rankers.fitted import Candidate, Fitted
+from propsuggest.core.rankers.recoin import Recoin
 from propsuggest.core.rankers.registry import DEFAULT_RANKER, Value, built_in
 from propsuggest.core.runs import Run
 from propsuggest.core.terms import MAX_PROPERTY, Item, Term, format_term
-from propsuggest.store.experiments import Experiments, keep_run
-from propsuggest.store.home import sample_store
-from propsuggest.store.items import StoredItems
-from propsuggest.store.models import Models
-from propsuggest.store.names import Names
-from propsuggest.store.sqlite.connection import Built
-from propsuggest.store.sqlite.corpus import StoredCorpus
-from propsuggest.store.sqlite.labels import Labels
+from propsuggest.store.experiments.evaluations import Experiments
+from propsuggest.store.experiments.models import Models
+from propsuggest.store.ingest.sample import sample_store
+from propsuggest.store.lookup.contents import Contents
+from propsuggest.store.sqlite.judgements import Judgements
 from propsuggest.store.sqlite.runs import Runs
-
-if TYPE_CHECKING:
-    from propsuggest.core.classifiers import Classifier
 
 Terms = str | Iterable[str | Term]
 RankerName = str | type[Ranker]
@@ -52,19 +47,17 @@ def open_store(path: str | os.PathLike[str] | None = None, progress: Progress = 
     return Store(sample_store(progress) if path is None else path)
 
 
-class Store:
+class Store(Contents):
+    """Several threads may use one."""
+
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        built = Built(Path(path).expanduser())
-        labels = Labels(built)
-        self.path, self.summary = built.path, built.summary
-        self.corpus = StoredCorpus(built)
-        self.names = Names(labels)
-        self.items = StoredItems(self.corpus, labels, self.summary)
-        self.runs = Runs(self.path)
-        self.models = Models(built)
-        self.experiments = Experiments(built, self.corpus, self.names, self.models)
+        super().__init__(path)
+        self.runs, self.judgements = Runs(self.path), Judgements(self.path)
+        self.models = Models(self.built)
+        self.experiments = Experiments(self, self.models)
         self._chosen: dict[object, list[Choice]] = {}
-        self._fitted: dict[tuple[object, ...], Fitted] = {}
+        self._fitted: dict[Choice, Fitted] = {}
+        self._fitting: dict[Choice, Lock] = {}
 
     def suggest(
         self,
@@ -121,9 +114,7 @@ class Store:
     ) -> Run:
         """Measure rankers, by default all that are built in, on held-out items, and keep the run."""
         settings = Settings(protocol, items, seed, split, show_classes)
-        run = self.experiments.run(self.choose(rankers or built_in(), params), settings, progress)
-        keep_run(run, self.path)
-        return run
+        return self.experiments.run_and_keep(self.choose(rankers or built_in(), params), settings, progress)
 
     def choose(self, rankers: Rankers, params: Mapping[str, Value] | None = None) -> list[Choice]:
         names = (
@@ -134,12 +125,26 @@ class Store:
             self._chosen[key] = choose(names, params)
         return self._chosen[key]
 
-    def ranker(self, choice: Choice, progress: Progress = silent) -> Fitted:
-        """Fitted on the whole store: restored if a model is kept, and trained if need be."""
-        key = choice.name, choice.factory, repr(choice.changed)
-        if key not in self._fitted:
-            self._fitted[key] = self.models.fit(choice, self.corpus, 0, progress)
-        return self._fitted[key]
+    def ranker(self, choice: Choice, progress: Progress = silent, held_out: Settings | None = None) -> Fitted:
+        """Restored or trained: on the whole store, or without the items that some settings draw."""
+        if held_out:
+            return self.models.fit(choice, *self._training(held_out), progress)
+        with self._fitting.setdefault(choice, Lock()):
+            if choice not in self._fitted:
+                self._fitted[choice] = self.models.fit(choice, *self._training(None), progress)
+        return self._fitted[choice]
+
+    def needs_training(self, choice: Choice, held_out: Settings | None = None) -> bool:
+        return self.models.needs_training(choice, *self._training(held_out))
+
+    def _training(self, held_out: Settings | None) -> tuple[Corpus, int]:
+        return (self.experiments.prepare(held_out).corpus, held_out.seed) if held_out else (self.corpus, 0)
+
+    def completeness(self, item: Item) -> tuple[float, list[Term]]:
+        """Recoin's figure, and the terms that name the item's peers."""
+        recoin = self.ranker(self.choose("Recoin")[0]).ranker
+        assert isinstance(recoin, Recoin)
+        return recoin.completeness(item), [group.terms[-1] for group in recoin.groups(item) if group.terms]
 
     def labelled(self, candidates: Sequence[Candidate]) -> list[Suggestion]:
         known = self.names.properties
@@ -154,13 +159,6 @@ class Store:
         used = self.corpus.properties.column
         properties = [term for term in item if term <= MAX_PROPERTY and term not in used]
         return properties + [term for term in self.corpus.classes(item) if self.corpus.rules(term) is None]
-
-    @cached_property
-    def discovered(self) -> list[Classifier]:
-        """The properties whose values predict other properties, found in the sample."""
-        from propsuggest.core.classifiers import discover
-
-        return discover(self.corpus) if self.summary.sample else []
 
     def _item(self, terms: Terms) -> Item:
         if isinstance(terms, Mapping):

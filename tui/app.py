@@ -9,7 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.worker import get_current_worker
@@ -19,29 +19,25 @@ from propsuggest.core.progress import Update
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.text import printable
 from propsuggest.store.api import Store
-from propsuggest.store.home import sample_is_ready, sample_path
-from propsuggest.store.jobs import run_job
-from propsuggest.tui.dialogs.messages import CommandDialog, Confirm, ErrorDialog, confirmed
-from propsuggest.tui.guard import Failed, Guarded, reported, task
-from propsuggest.tui.lineup import Lineup
-from propsuggest.tui.preferences import Preferences
-from propsuggest.tui.screens.page import Page
+from propsuggest.store.home import sample_path
+from propsuggest.store.ingest.sample import sample_is_ready, sample_store
+from propsuggest.store.jobs.runner import run_job
+from propsuggest.tui.dialogs.messages import Confirm, ErrorDialog, confirmed
+from propsuggest.tui.guard import Failed, reported, task
+from propsuggest.tui.screens.help import Help
+from propsuggest.tui.screens.page import Page, StoreChosen
 from propsuggest.tui.screens.starting import Starting
-from propsuggest.tui.session import Session
+from propsuggest.tui.state.loading import RankerLoader
+from propsuggest.tui.state.preferences import Preferences
+from propsuggest.tui.state.session import Session
+from propsuggest.tui.state.shell import Shell
 from propsuggest.tui.themes import DARK, LIGHT
 
-PAGES = {
-    "Explore": "explore:Explore",
-    "Replay": "replay:Replay",
-    "Evaluate": "evaluate:Evaluate",
-    "Judge": "judge:Judge",
-    "Data": "data:Data",
-    "Books": "books:Books",
-}
+PAGES = ("Explore", "Replay", "Evaluate", "Judge", "Data", "Books")
 """Each is imported when it is first shown."""
 
 
-class Propsuggest(Guarded, App[None]):
+class Propsuggest(Shell):
     TITLE = "propsuggest"
     CSS_PATH = "app.tcss"
     MODES = {"Starting": Starting}
@@ -59,10 +55,6 @@ class Propsuggest(Guarded, App[None]):
         Binding("ctrl+p", "command_palette", "More", show=False, priority=True, tooltip="Find any command"),
     ]
 
-    session: Session
-    lineup: Lineup
-    """The chosen rankers, fitted on the whole store."""
-
     def __init__(
         self,
         store: Store | None = None,
@@ -73,14 +65,7 @@ class Propsuggest(Guarded, App[None]):
         """With no store, the sample. `rankers` are offered as they are set up here, and perhaps `shown`."""
         super().__init__()
         self._first_store, self._rankers = store, (rankers, shown)
-        self.generator = random.Random(seed)
-        """It draws the examples and the random items."""
-        self.pages = list(PAGES)
-        self.running: dict[str, str] = {}
-        """How far the long job of each screen that has one has come."""
-        self.last_page: Page | None = None
-        self.command = ""
-        """The last one copied. Not every terminal has a clipboard for apps, so it is printed at the end."""
+        self.generator, self.pages, self.running = random.Random(seed), list(PAGES), {}
         self.preferences = Preferences.load()
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -109,7 +94,7 @@ class Propsuggest(Guarded, App[None]):
 
     async def sample(self) -> Path:
         if not sample_is_ready():
-            await run_job("propsuggest.store.home:sample_store", progress=self._show_start)
+            await run_job(sample_store, self._show_start)
         return sample_path()
 
     def _show_start(self, update: Update) -> None:
@@ -124,14 +109,14 @@ class Propsuggest(Guarded, App[None]):
         if hasattr(self, "session"):
             if not await self._may_stop("Opening another store"):
                 return
-            self.lineup.keep_only([])
+            self.loader.keep_only([])
             await self.switch_mode(self.DEFAULT_MODE)
             for name in PAGES:
                 await self.remove_mode(name)
         self.session = Session(store, self.preferences, *self._rankers)
-        self.lineup = Lineup(self, store)
-        for name, target in PAGES.items():
-            self.add_mode(name, partial(_page, target))
+        self.loader = RankerLoader(self, store)
+        for name in PAGES:
+            self.add_mode(name, partial(_page, name))
         await self.switch_mode(self.pages[0])
 
     async def action_show(self, name: str) -> None:
@@ -139,8 +124,6 @@ class Propsuggest(Guarded, App[None]):
             await self.switch_mode(name)
 
     def action_help(self) -> None:
-        from propsuggest.tui.dialogs.help import Help
-
         if isinstance(self.screen, Page):
             self.push_screen(Help(self.screen))
 
@@ -185,10 +168,9 @@ class Propsuggest(Guarded, App[None]):
         options["markup"] = False
         super().notify(printable(message), **options)
 
-    def show_command(self, command: str) -> None:
-        self.copy_to_clipboard(command)
-        self.command = command
-        self.push_screen(CommandDialog(command))
+    @task
+    async def on_store_chosen(self, message: StoreChosen) -> None:
+        self.use(Store(message.path or await self.sample()), message.ask)
 
     def on_failed(self, message: Failed) -> None:
         if not isinstance(self.screen, ErrorDialog):
@@ -199,6 +181,6 @@ class Propsuggest(Guarded, App[None]):
         self.preferences.save()
 
 
-def _page(target: str) -> Page:
-    page: Page = resolve_name(f"propsuggest.tui.screens.{target}")()
+def _page(name: str) -> Page:
+    page: Page = resolve_name(f"propsuggest.tui.screens.{name.lower()}.screen:{name}")()
     return page

@@ -16,7 +16,7 @@ DIVERSIFIERS: dict[str, Callable[[], Diversifier]] = {
     "topics": partial(diversifiers.NoRepeats, ("author", "subject")),
     "least-alike": diversifiers.LeastAlike,
     "pagerank": diversifiers.PageRankPriors,
-    "leave-one-out": diversifiers.LeaveOneOut,
+    "leave-one-out": diversifiers.BackwardElimination,
     "mmr": diversifiers.MarginalRelevance,
 }
 

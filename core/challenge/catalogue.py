@@ -8,7 +8,7 @@ import numpy as np
 from propsuggest.core.arrays import Floats, Ints
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.matrices import Sparse
-from propsuggest.core.challenge.vocabulary import Vocabulary
+from propsuggest.core.challenge.roles import Roles
 
 NEIGHBOURS = 100
 HUB = 500
@@ -33,13 +33,13 @@ class Catalogue:
     node: Ints
     """Each item's node in the graph. Two items may share one."""
     graph: Graph
-    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    roles: Roles = field(default_factory=Roles)
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def predicates(self, *roles: str) -> list[int]:
-        return [at for role in roles for at in self.vocabulary.find(role, self.graph.predicates)]
+        return [at for role in roles for at in self.roles.find(role, self.graph.predicates)]
 
     def relation(self, predicates: list[int]) -> Sparse:
         """Nodes × nodes."""

@@ -10,7 +10,7 @@ from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.catalogue import Catalogue
 from propsuggest.core.challenge.feedback import Feedback
 from propsuggest.core.challenge.measures import jaccard
-from propsuggest.core.challenge.scorers.base import Lesson, Shortlist
+from propsuggest.core.challenge.scorers.base import Shortlist, TrainingData
 from propsuggest.core.challenge.scorers.pagerank import PageRank
 
 
@@ -18,8 +18,8 @@ class Diversifier(ABC):
     pool: int
     """How long a shortlist it chooses 20 from."""
 
-    def fit(self, lesson: Lesson) -> None:
-        self.catalogue: Catalogue = lesson.catalogue
+    def fit(self, training: TrainingData) -> None:
+        self.catalogue: Catalogue = training.catalogue
 
     @abstractmethod
     def choose(self, shortlist: Shortlist, profiles: Feedback, length: int) -> Ints:
@@ -49,8 +49,8 @@ class NoRepeats(Diversifier):
     roles: tuple[str, ...]
     pool: int = 60
 
-    def fit(self, lesson: Lesson) -> None:
-        self._values = lesson.catalogue.values(*self.roles)
+    def fit(self, training: TrainingData) -> None:
+        self._values = training.catalogue.values(*self.roles)
 
     def choose(self, shortlist: Shortlist, profiles: Feedback, length: int) -> Ints:
         clash = mx.within_lists(self._values, shortlist.items) > 0
@@ -76,7 +76,7 @@ class LeastAlike(Diversifier):
 
 
 @dataclass
-class LeaveOneOut(Diversifier):
+class BackwardElimination(Diversifier):
     """Drop the item without which the list's ILD is highest, and repeat. Of equals, the lowest goes."""
 
     pool: int = 40
@@ -119,11 +119,11 @@ class PageRankPriors(Diversifier):
 
     pool: int = 60
 
-    def fit(self, lesson: Lesson) -> None:
-        self._pagerank = PageRank(liked=0.8, values=0.1, unrated=0.1)
-        self._pagerank.fit(lesson)
+    def fit(self, training: TrainingData) -> None:
+        self.pagerank = PageRank(liked=0.8, values=0.1, unrated=0.1)
+        self.pagerank.fit(training)
 
     def choose(self, shortlist: Shortlist, profiles: Feedback, length: int) -> Ints:
-        walked = np.take_along_axis(self._pagerank.score_all(profiles), shortlist.items, axis=1)
+        walked = np.take_along_axis(self.pagerank.score_all(profiles), shortlist.items, axis=1)
         total = shortlist.relevance() + Shortlist(shortlist.items, walked).relevance()
         return np.argsort(np.where(shortlist.items >= 0, -total, np.inf), axis=1, kind="stable")[:, :length]

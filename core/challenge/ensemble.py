@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from propsuggest.core.challenge.learners import correction
+from propsuggest.core.challenge.combiners.learners import correction
+from propsuggest.core.challenge.combiners.stacking import Reranker, Stack
 from propsuggest.core.challenge.scorers.base import Scorer, Signal
 from propsuggest.core.challenge.scorers.baselines import Bias
 from propsuggest.core.challenge.scorers.kernel import KernelRidge
@@ -25,7 +26,6 @@ from propsuggest.core.challenge.scorers.similarities import (
 )
 from propsuggest.core.challenge.scorers.statistics import AuthorStatistics, ItemStatistics, UserStatistics
 from propsuggest.core.challenge.scorers.taste import Taste
-from propsuggest.core.challenge.stacking import Reranker, Stack
 
 _USERS = SameUsers(source=0.72, target=0.36, activity=0.3, damping=3)
 _AUTHOR, _SERIES = Same("author"), Same("series")

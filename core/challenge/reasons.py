@@ -15,7 +15,7 @@ ROLES: tuple[Role, ...] = ("series", "author", "subject", "genre")
 
 
 @dataclass(frozen=True)
-class Reason:
+class BookReason:
     kind: Role | Literal["users", "popularity"]
     liked: int | None = None
     """The user's item that it leads from."""
@@ -31,15 +31,15 @@ class Reasons:
         self._spread = {role: mx.column_counts(values) for role, values in self._values.items()}
         self._fans = mx.transposed(train.liked)
 
-    def of(self, item: int, liked: Ints, evidence: tuple[str, ...]) -> list[Reason]:
+    def of(self, item: int, liked: Ints, evidence: tuple[str, ...]) -> list[BookReason]:
         """One of each kind that holds, the most telling first."""
         shared = [self._shared(role, item, liked) for role in ROLES if "content" in evidence]
         users = self._together(item, liked) if "users" in evidence else None
         fans = int(np.diff(self._fans.indptr[item : item + 2])[0])
-        popularity = Reason("popularity", users=fans) if fans and "popularity" in evidence else None
+        popularity = BookReason("popularity", users=fans) if fans and "popularity" in evidence else None
         return [reason for reason in (*shared[:2], users, *shared[2:], popularity) if reason]
 
-    def _shared(self, role: Role, item: int, liked: Ints) -> Reason | None:
+    def _shared(self, role: Role, item: int, liked: Ints) -> BookReason | None:
         """The rarest value in common."""
         values = self._values[role]
         theirs = values[liked]
@@ -47,13 +47,13 @@ class Reasons:
         if not len(common):
             return None
         rarest = common[self._spread[role][theirs.indices[common]].argmin()]
-        return Reason(role, int(liked[mx.row_of(theirs)[rarest]]), int(theirs.indices[rarest]))
+        return BookReason(role, int(liked[mx.row_of(theirs)[rarest]]), int(theirs.indices[rarest]))
 
-    def _together(self, item: int, liked: Ints) -> Reason | None:
+    def _together(self, item: int, liked: Ints) -> BookReason | None:
         """The liked item whose fans most often like this one too. One fan in common is chance."""
         fans = self._fans[liked]
         both = (fans @ mx.transposed(self._fans[[item]])).toarray()[:, 0]
         if not (both > 1).any():
             return None
         best = int(np.argmax(both * (both > 1) / np.sqrt(mx.row_sums(fans) + 1)))
-        return Reason("users", int(liked[best]), users=int(both[best]))
+        return BookReason("users", int(liked[best]), users=int(both[best]))

@@ -3,21 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from propsuggest.core.challenge import learners
-from propsuggest.core.challenge.combiners import Blend, Borda, Switch
+from propsuggest.core.challenge.combiners import learners
+from propsuggest.core.challenge.combiners.fixed import Blend, Borda, Switch
+from propsuggest.core.challenge.combiners.stacking import Stack
 from propsuggest.core.challenge.ensemble import ensemble, neighbours
 from propsuggest.core.challenge.scorers.base import Scorer, Signal
-from propsuggest.core.challenge.scorers.baselines import Bias, GlobalMean, ItemMean, Popularity, Random
+from propsuggest.core.challenge.scorers.baselines import Bias, GlobalMean, ItemMean, MostLiked, Random
 from propsuggest.core.challenge.scorers.clusters import ClusteredContent, NeighbourhoodBayes
 from propsuggest.core.challenge.scorers.content import FeatureRules, VectorSpace
-from propsuggest.core.challenge.scorers.factors import Factorization
+from propsuggest.core.challenge.scorers.factors import BiasedFactors
 from propsuggest.core.challenge.scorers.neighbours import Deviation, ItemNeighbours, UserNeighbours
 from propsuggest.core.challenge.scorers.pagerank import PageRank
 from propsuggest.core.challenge.scorers.patterns import PathPatterns
 from propsuggest.core.challenge.scorers.similarities import Same, SameUsers, same_content, tanimoto
 from propsuggest.core.challenge.scorers.spreading import SpreadingActivation
 from propsuggest.core.challenge.scorers.statistics import ItemStatistics, UserStatistics
-from propsuggest.core.challenge.stacking import Stack
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,16 @@ class Recipe:
 
 def _semwex(task: int) -> Scorer:
     if task == 3:
-        return Factorization(from_features=True, unrated=0.02, size=32, penalty=1, steps=40)
-    return Factorization(from_features=True, penalty=20 if task == 1 else 10)
+        return BiasedFactors(from_features=True, unrated=0.02, size=32, penalty=1, steps=40)
+    return BiasedFactors(from_features=True, penalty=20 if task == 1 else 10)
 
 
 def _hello_world(task: int) -> Scorer:
     if task == 3:
         lists = [ItemNeighbours(same_content), UserNeighbours(), ItemNeighbours(SameUsers(damping=5))]
-        return Borda([(0.5, Popularity()), *((1, member) for member in lists)])
+        return Borda([(0.5, MostLiked()), *((1, member) for member in lists)])
     near = [ItemNeighbours(same_content), ItemNeighbours(Same("author")), ItemNeighbours(SameUsers())]
-    members: list[Scorer] = [*map(Deviation, near), Deviation(UserNeighbours()), Popularity()]
+    members: list[Scorer] = [*map(Deviation, near), Deviation(UserNeighbours()), MostLiked()]
     if task == 2:
         return Borda([(1, member) for member in members])
     return Stack([Bias(), *members], learners.linear)
@@ -51,7 +51,7 @@ def _hello_world(task: int) -> Scorer:
 
 def _uniba(task: int) -> Scorer:
     if task == 3:
-        return Blend([(0.8, PageRank()), (0.15, VectorSpace()), (0.05, Popularity())], rescale=True)
+        return Blend([(0.8, PageRank()), (0.15, VectorSpace()), (0.05, MostLiked())], rescale=True)
 
     def classifier(learner: learners.Learner) -> Scorer:
         signals: list[Signal] = [
@@ -115,7 +115,7 @@ RECIPES = [
     Recipe(
         "UniMannheim",
         "Popularity, and naive Bayes on clusters of users",
-        lambda task: Blend([(0.5, Popularity()), (0.5, NeighbourhoodBayes())], rescale=True),
+        lambda task: Blend([(0.5, MostLiked()), (0.5, NeighbourhoodBayes())], rescale=True),
         (2,),
     ),
     Recipe(
@@ -136,13 +136,13 @@ RECIPES = [
     Recipe(
         "UniAndes1",
         "SVD++, or clustered content where ratings are few",
-        lambda task: Switch(Factorization(implicit=True, penalty=12), ClusteredContent(), 8, 20),
+        lambda task: Switch(BiasedFactors(implicit=True, penalty=12), ClusteredContent(), 8, 20),
         (1,),
     ),
     Recipe(
         "popularity",
         "The item's mean rating; in Task 3, how many liked it",
-        lambda task: Popularity() if task == 3 else ItemMean(),
+        lambda task: MostLiked() if task == 3 else ItemMean(),
         evidence=("popularity",),
     ),
     Recipe(

@@ -8,6 +8,7 @@ from propsuggest.core.arrays import Bools, Floats
 from propsuggest.core.challenge.catalogue import Catalogue
 from propsuggest.core.challenge.feedback import Feedback, Pairs
 from propsuggest.core.errors import InputError, UsageError
+from propsuggest.core.runs import Origin
 
 TITLES = {1: "Ratings in cold start", 2: "Top N", 3: "Diversity"}
 
@@ -54,3 +55,12 @@ def held_out(number: int, ratings: int, seed: int) -> Bools:
     if held.all() or not held.any():
         raise InputError(f"{ratings} ratings are too few to split. Give more, or a gold file.")
     return held
+
+
+@dataclass(frozen=True)
+class TaskOrigin(Origin):
+    """What a task's run records of its data."""
+
+    task: int = 3
+    train: str = ""
+    gold: str = ""

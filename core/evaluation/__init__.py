@@ -1,1 +1,1 @@
-"""The two protocols, their measures, and the loop that runs rankers through them."""
+"""Test items, protocols, and the experiment that runs rankers through them."""

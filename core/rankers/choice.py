@@ -25,6 +25,9 @@ class Choice:
     factory: type[Ranker]
     changed: dict[str, Value] = field(default_factory=dict)
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     @property
     def built_in(self) -> bool:
         return self.factory.__module__.startswith("propsuggest.")

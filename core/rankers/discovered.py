@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from propsuggest.core.classifiers import discover
 from propsuggest.core.corpus import Corpus, Part, Rules
 from propsuggest.core.progress import Progress, Update
+from propsuggest.core.rankers.discovery import discover
 from propsuggest.core.rankers.rules import RuleRanker
 from propsuggest.core.terms import Item, Term
 

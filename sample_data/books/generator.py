@@ -30,9 +30,9 @@ class Book:
 def generate() -> dict[str, str]:
     """Each file's name and text."""
     source = tomllib.loads((FOLDER / "shelves.toml").read_text("utf-8"))
-    dice = Random(SEED)
-    books = list(_books(source["shelves"], dice))
-    ratings = [(user, *rated) for user in range(1, READERS + 1) for rated in _reader(books, dice)]
+    rng = Random(SEED)
+    books = list(_books(source["shelves"], rng))
+    ratings = [(user, *rated) for user in range(1, READERS + 1) for rated in _reader(books, rng)]
     mapping = [(number, book.title, _uri(book.title)) for number, book in enumerate(books, 1)]
     return {
         "mapping.tsv": _table("item name uri", mapping),
@@ -42,29 +42,29 @@ def generate() -> dict[str, str]:
     }
 
 
-def _books(shelves: dict[str, list[str]], dice: Random) -> Iterator[Book]:
+def _books(shelves: dict[str, list[str]], rng: Random) -> Iterator[Book]:
     for genre, lines in shelves.items():
         for place, line in enumerate(lines):
             title, authors, subjects, series, *_ = (*line.split(" | "), "")
             people, topics = tuple(authors.split("; ")), tuple(subjects.split(", "))
-            yield Book(title, people, topics, series, genre, 1 / (place + 3), _noise(dice, 0.35))
+            yield Book(title, people, topics, series, genre, 1 / (place + 3), _noise(rng, 0.35))
 
 
-def _reader(books: list[Book], dice: Random) -> Iterator[tuple[int, int]]:
+def _reader(books: list[Book], rng: Random) -> Iterator[tuple[int, int]]:
     """A reader has two favourite books, leans to what they have, and follows up the authors they enjoy."""
-    taste = {trait: _noise(dice, 0.25) for book in books for trait in book.traits}
+    taste = {trait: _noise(rng, 0.25) for book in books for trait in book.traits}
     appeal = [book.fame for book in books]
-    for favourite in dice.choices(books, appeal, k=2):
+    for favourite in rng.choices(books, appeal, k=2):
         for trait in favourite.traits:
             taste[trait] += 0.3
         for at, book in enumerate(books):
             shared = len(set(book.subjects) & set(favourite.subjects))
             appeal[at] *= (12 if book.genre == favourite.genre else 1) * 3**shared
-    generosity = 3.2 + _noise(dice, 0.3)
-    for _ in range(8 + int(dice.random() * 20)):
-        (chosen,) = dice.choices(range(len(books)), appeal)
+    generosity = 3.2 + _noise(rng, 0.3)
+    for _ in range(8 + int(rng.random() * 20)):
+        (chosen,) = rng.choices(range(len(books)), appeal)
         book, appeal[chosen] = books[chosen], 0
-        felt = generosity + book.quality + sum(taste[trait] for trait in book.traits) + _noise(dice, 0.4)
+        felt = generosity + book.quality + sum(taste[trait] for trait in book.traits) + _noise(rng, 0.4)
         stars = min(5, max(1, round(felt)))
         yield chosen + 1, stars
         for at, other in enumerate(books):
@@ -72,9 +72,9 @@ def _reader(books: list[Book], dice: Random) -> Iterator[tuple[int, int]]:
                 appeal[at] *= 8 if book.series and other.series == book.series else 3
 
 
-def _noise(dice: Random, spread: float) -> float:
+def _noise(rng: Random, spread: float) -> float:
     """Bell-shaped, from `random()` alone, which is the same in every Python."""
-    return 2 * spread * (dice.random() + dice.random() + dice.random() - 1.5)
+    return 2 * spread * (rng.random() + rng.random() + rng.random() - 1.5)
 
 
 def _triples(books: list[Book], source: dict[str, Any]) -> Iterator[tuple[str, str, str]]:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from propsuggest.sample_data.generator.dice import Dice
-from propsuggest.sample_data.generator.recipes import Recipe, World
+from propsuggest.sample_data.generator.draws import Draws
+from propsuggest.sample_data.generator.recipes import ItemRecipe, World
 
 # Far above Wikidata's own ids, so that no synthetic item is mistaken for a real one.
 ID_BASE = 9_000_000_000
@@ -21,7 +21,7 @@ LINK = re.compile(r"<([^<>]+)>")
 @dataclass
 class Item:
     number: int
-    recipe: Recipe
+    recipe: ItemRecipe
     country: str
     year: int
     sex: str
@@ -37,8 +37,8 @@ class Item:
 class Population:
     """Every synthetic item, and the means to fill a template for one or find another for it to link to."""
 
-    def __init__(self, recipes: list[Recipe], world: World, reserved: Iterable[str], dice: Dice) -> None:
-        self._dice = dice
+    def __init__(self, recipes: list[ItemRecipe], world: World, reserved: Iterable[str], rng: Draws) -> None:
+        self._rng = rng
         self._words = {name: world.words | country.words for name, country in world.countries.items()}
         self._taken = {name.casefold() for name in reserved}
         self.items: list[Item] = []
@@ -59,7 +59,7 @@ class Population:
         def word(match: re.Match[str]) -> str:
             if match[1] in ("name", "number", "year", "sex", "country"):
                 return str(getattr(item, match[1]))
-            return self.fill(self._dice.any_of(self._words[item.country][match[1]]), item)
+            return self.fill(self._rng.any_of(self._words[item.country][match[1]]), item)
 
         return WORD.sub(word, template)
 
@@ -77,20 +77,20 @@ class Population:
                 end = bisect_right(pool, item.year + offsets[1], key=attrgetter("year"))
             if first < end:
                 # The better known of two, so that notable items gather the links.
-                rivals = [pool[self._dice.between(first, end - 1)] for _ in range(2)]
+                rivals = [pool[self._rng.between(first, end - 1)] for _ in range(2)]
                 if others := [rival for rival in rivals if rival is not item]:
                     return max(others, key=attrgetter("notability"))
         return None
 
-    def _invent(self, number: int, recipe: Recipe) -> Item:
-        dice = self._dice
+    def _invent(self, number: int, recipe: ItemRecipe) -> Item:
+        rng = self._rng
         return Item(
             number=number,
             recipe=recipe,
-            country=dice.any_of(recipe.countries),
-            year=dice.favourite(range(recipe.years[1], recipe.years[0] - 1, -1)),
-            sex="female" if dice.uniform() < recipe.women else "male",
-            notability=dice.normal(),
+            country=rng.any_of(recipe.countries),
+            year=rng.favourite(range(recipe.years[1], recipe.years[0] - 1, -1)),
+            sex="female" if rng.uniform() < recipe.women else "male",
+            notability=rng.normal(),
         )
 
     def _name(self, item: Item) -> str:
@@ -106,7 +106,7 @@ class Population:
             return item.name
         for _ in range(NAME_ATTEMPTS):
             item.namesakes.clear()
-            name = LINK.sub(namesake, self.fill(self._dice.favourite(item.recipe.names), item))
+            name = LINK.sub(namesake, self.fill(self._rng.favourite(item.recipe.names), item))
             if name.casefold() not in self._taken:
                 self._taken.add(name.casefold())
                 item.name = name

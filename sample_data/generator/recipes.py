@@ -27,7 +27,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     none: float = 0.0
 
 
-class Profile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class ItemProfile(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A kind of item; with no `items`, a part that other profiles share."""
 
     items: int = 0
@@ -53,7 +53,7 @@ class World(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ItemRecipe:
     kind: str
     lineage: tuple[str, ...]
     items: int
@@ -68,20 +68,20 @@ def load_world() -> World:
     return msgspec.toml.decode((FOLDER / "world.toml").read_bytes(), type=World)
 
 
-def load_recipes(world: World) -> list[Recipe]:
-    profiles: dict[str, Profile] = {}
+def load_recipes(world: World) -> list[ItemRecipe]:
+    profiles: dict[str, ItemProfile] = {}
     for path in sorted(FOLDER.glob("profiles/*.toml")):
-        profiles |= msgspec.toml.decode(path.read_bytes(), type=dict[str, Profile])
+        profiles |= msgspec.toml.decode(path.read_bytes(), type=dict[str, ItemProfile])
     return [_flatten(kind, profiles, world) for kind, profile in profiles.items() if profile.items]
 
 
-def _lineage(kind: str, profiles: dict[str, Profile]) -> tuple[str, ...]:
+def _lineage(kind: str, profiles: dict[str, ItemProfile]) -> tuple[str, ...]:
     """All that `kind` extends, the most general first, and then itself."""
     ancestors = [name for parent in profiles[kind].extends for name in _lineage(parent, profiles)]
     return (*dict.fromkeys(ancestors), kind)
 
 
-def _rules(profile: Profile) -> list[tuple[str, Rule]]:
+def _rules(profile: ItemProfile) -> list[tuple[str, Rule]]:
     rules = []
     for name, entry in profile.statements.items():
         for rule in entry if isinstance(entry, list) else [entry]:
@@ -89,12 +89,12 @@ def _rules(profile: Profile) -> list[tuple[str, Rule]]:
     return rules
 
 
-def _flatten(kind: str, profiles: dict[str, Profile], world: World) -> Recipe:
+def _flatten(kind: str, profiles: dict[str, ItemProfile], world: World) -> ItemRecipe:
     lineage = _lineage(kind, profiles)
     nearest = [profiles[name] for name in reversed(lineage)]
     families = dict.fromkeys(family for profile in nearest for family in profile.identifiers)
     countries = next((p.countries for p in nearest if p.countries), tuple(world.countries))
-    return Recipe(
+    return ItemRecipe(
         kind=kind,
         lineage=lineage,
         items=profiles[kind].items,

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from propsuggest.sample_data.generator.dice import Dice
+from propsuggest.sample_data.generator.draws import Draws
 from propsuggest.sample_data.generator.population import LINK, Item, Population
 from propsuggest.sample_data.generator.recipes import THIS_YEAR, Rule, World
-from propsuggest.sample_data.generator.vocabulary import Vocabulary
+from propsuggest.sample_data.generator.vocabulary import Lexicon
 
 Json = dict[str, Any]
 
@@ -25,11 +25,11 @@ TEMPLATES = {
 
 
 class Snaks:
-    def __init__(self, vocabulary: Vocabulary, world: World, population: Population, dice: Dice) -> None:
+    def __init__(self, vocabulary: Lexicon, world: World, population: Population, rng: Draws) -> None:
         self._vocabulary = vocabulary
         self._countries = world.countries
         self._population = population
-        self._dice = dice
+        self._rng = rng
 
     def draw(self, item: Item, name: str, rule: Rule) -> tuple[Json | None, str]:
         """A snak for the property called `name`, and the label of its value if that is an item.
@@ -42,7 +42,7 @@ class Snaks:
             "property": self._vocabulary.properties[name],
             "datatype": datatype,
         }
-        luck = self._dice.uniform()
+        luck = self._rng.uniform()
         if luck < rule.unknown + rule.none:
             return snak | {"snaktype": "somevalue" if luck < rule.unknown else "novalue"}, ""
         label = ""
@@ -56,7 +56,7 @@ class Snaks:
             case "globe-coordinate":
                 kind, value = "globecoordinate", self._coordinate(item)
             case _:
-                template = self._dice.favourite(rule.values) if rule.values else TEMPLATES[datatype]
+                template = self._rng.favourite(rule.values) if rule.values else TEMPLATES[datatype]
                 text = self._population.fill(template, item)
                 if datatype != "monolingualtext":
                     return snak | {"datavalue": {"value": text, "type": "string"}}, ""
@@ -67,7 +67,7 @@ class Snaks:
         return (snak | {"datavalue": {"value": value, "type": kind}} if value else None), label
 
     def _entity(self, item: Item, rule: Rule) -> tuple[Json | None, str]:
-        label = self._population.fill(self._dice.favourite(rule.values), item)
+        label = self._population.fill(self._rng.favourite(rule.values), item)
         if link := LINK.fullmatch(label):
             other = self._population.related(item, link[1], rule.range)
             if other is None:
@@ -81,9 +81,9 @@ class Snaks:
         earliest, latest = (item.year + int(offset) for offset in rule.range or (0, 0))
         if earliest > THIS_YEAR:
             return None
-        year = self._dice.between(earliest, min(latest, THIS_YEAR))
+        year = self._rng.between(earliest, min(latest, THIS_YEAR))
         to_the_day = item.notability > 0 and year > 1800
-        month, day = (self._dice.between(1, 12), self._dice.between(1, 28)) if to_the_day else (0, 0)
+        month, day = (self._rng.between(1, 12), self._rng.between(1, 28)) if to_the_day else (0, 0)
         return {
             "time": f"+{year:04}-{month:02}-{day:02}T00:00:00Z",
             "timezone": 0,
@@ -95,14 +95,14 @@ class Snaks:
 
     def _quantity(self, rule: Rule) -> Json:
         assert rule.range is not None
-        amount = self._dice.magnitude(*rule.range)
+        amount = self._rng.magnitude(*rule.range)
         decimals = 0 if isinstance(rule.range[0], int) else 2
         unit = ENTITY + self._vocabulary.items[rule.unit] if rule.unit else "1"
         return {"amount": f"{amount:+.{decimals}f}", "unit": unit}
 
     def _coordinate(self, item: Item) -> Json:
         latitude, longitude = (
-            round(degrees + 2 * self._dice.uniform() - 1, 2)
+            round(degrees + 2 * self._rng.uniform() - 1, 2)
             for degrees in self._countries[item.country].centre
         )
         return {

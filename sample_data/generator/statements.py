@@ -3,7 +3,7 @@
 from functools import cache
 from math import sqrt
 
-from propsuggest.sample_data.generator.dice import NORMAL, Dice
+from propsuggest.sample_data.generator.draws import NORMAL, Draws
 from propsuggest.sample_data.generator.population import Item
 from propsuggest.sample_data.generator.recipes import Rule
 from propsuggest.sample_data.generator.snaks import Json, Snaks
@@ -35,32 +35,32 @@ def _applies(rule: Rule, item: Item, facts: set[str]) -> bool:
     )
 
 
-def _how_many(room: int, item: Item, dice: Dice) -> int:
+def _how_many(room: int, item: Item, rng: Draws) -> int:
     count = min(room, 1)
-    while count < room and dice.uniform() < chance_for(item.notability, FURTHER_VALUE):
+    while count < room and rng.uniform() < chance_for(item.notability, FURTHER_VALUE):
         count += 1
     return count
 
 
-def claims_of(item: Item, snaks: Snaks, dice: Dice) -> dict[str, list[Json]]:
+def claims_of(item: Item, snaks: Snaks, rng: Draws) -> dict[str, list[Json]]:
     """The item's statements by property id, as the `claims` of an entity."""
     facts = {item.sex}
     chosen: dict[str, list[Json]] = {}
     for name, rule in item.recipe.rules:
-        if not _applies(rule, item, facts) or dice.uniform() >= chance_for(item.notability, rule.chance):
+        if not _applies(rule, item, facts) or rng.uniform() >= chance_for(item.notability, rule.chance):
             continue
         if name.startswith("#"):
             facts.add(name)
             continue
-        for _ in range(_how_many(rule.most - len(chosen.get(name, ())), item, dice)):
+        for _ in range(_how_many(rule.most - len(chosen.get(name, ())), item, rng)):
             snak, label = snaks.draw(item, name, rule)
             if snak and snak not in chosen.get(name, ()):
                 chosen.setdefault(name, []).append(snak)
                 facts.update((name, label))
-    return {group[0]["property"]: [_statement(snak, dice) for snak in group] for group in chosen.values()}
+    return {group[0]["property"]: [_statement(snak, rng) for snak in group] for group in chosen.values()}
 
 
-def _statement(snak: Json, dice: Dice) -> Json:
+def _statement(snak: Json, rng: Draws) -> Json:
     # Withdrawn identifiers and refuted dates are what editors deprecate most.
-    deprecated = snak["datatype"] in ("external-id", "time") and dice.uniform() < DEPRECATED
+    deprecated = snak["datatype"] in ("external-id", "time") and rng.uniform() < DEPRECATED
     return {"mainsnak": snak, "type": "statement", "rank": "deprecated" if deprecated else "normal"}

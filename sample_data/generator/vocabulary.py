@@ -9,7 +9,7 @@ from propsuggest.sample_data import ITEM_LABELS, PROPERTY_LABELS
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class Lexicon:
     """Ids and datatypes, by label."""
 
     properties: dict[str, str]

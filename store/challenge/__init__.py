@@ -1,1 +1,1 @@
-"""The book challenge's files: reading them, writing submissions, and marking them. Start at `api`."""
+"""The book challenge on files. Start at `api`."""

@@ -1,5 +1,6 @@
 """The challenge's front door: predict, score and run. The commands and the app call these."""
 
+import shlex
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,19 +9,19 @@ from pathlib import Path
 import numpy as np
 
 from propsuggest.core.challenge.approaches import Approach, entrants
+from propsuggest.core.challenge.rows import Rows
+from propsuggest.core.challenge.scoring import Marks, empty_run, mark
 from propsuggest.core.challenge.solving import solve
 from propsuggest.core.challenge.tasks import check_number, check_request, held_out
 from propsuggest.core.errors import InputError, UsageError
 from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.core.runs import Run
+from propsuggest.store.challenge.catalogue import Library
 from propsuggest.store.challenge.dataset import Dataset
-from propsuggest.store.challenge.library import Library
-from propsuggest.store.challenge.marking import Marks, empty_run, mark
-from propsuggest.store.challenge.rows import Rows
-from propsuggest.store.experiments import keep_run
+from propsuggest.store.challenge.readers.ratings import read_pairs, read_submission
+from propsuggest.store.experiments.evaluations import keep_run
 from propsuggest.store.home import product_version
-from propsuggest.store.readers.ratings import read_pairs, read_submission
-from propsuggest.store.readers.sources import Source
+from propsuggest.store.sources.streams import Source
 
 
 def predict(
@@ -160,3 +161,22 @@ def _run_task(
         system.details |= {"seconds": round(seconds, 2), "learned_from": len(train)}
     progress(Update(f"Task {task}", len(entries), len(entries), "approaches", result.figures()))
     return result
+
+
+def command_of(store: Path | None, data: Dataset, tasks: Sequence[int], seed: int) -> str:
+    """The command that does what `run_and_keep` does."""
+    files = {
+        "mapping": data.mapping,
+        "features": data.features,
+        "ratings": data.ratings,
+        "train": data.binary,
+        "gold": data.binary_gold,
+    }
+    options = [
+        *({} if data.synthetic else files).items(),
+        *(("task", task) for task in tasks),
+        ("seed", seed),
+        ("store", store),
+    ]
+    words = [word for name, value in options if value is not None for word in (f"--{name}", str(value))]
+    return shlex.join(["propsuggest", "challenge", "run", *words])

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from propsuggest.core.challenge.roles import Roles
+from propsuggest.core.challenge.rows import Rows
 from propsuggest.core.challenge.tasks import HELD_OUT
-from propsuggest.core.challenge.vocabulary import Vocabulary
 from propsuggest.core.errors import InputError, UsageError
 from propsuggest.core.progress import Progress, silent
-from propsuggest.store.challenge.library import Library
-from propsuggest.store.challenge.rows import Rows
-from propsuggest.store.readers.ratings import read_binary, read_ratings
-from propsuggest.store.readers.sources import Source, name_of
+from propsuggest.store.challenge.catalogue import Library
+from propsuggest.store.challenge.readers.ratings import read_binary, read_ratings
+from propsuggest.store.sources.streams import Source, name_of
 
 _NAMED = {"mapping": "mapping", "features": "features", "ratings": "train-ratings", "binary": "train-binary"}
 """What a file's name must contain, for it to be found in a folder."""
@@ -78,7 +78,7 @@ class Dataset:
             raise UsageError(
                 "The items' URIs and features are needed. Name them with --mapping and --features."
             )
-        return Library(self.mapping, self.features, Vocabulary.of(self.predicates), progress)
+        return Library(self.mapping, self.features, Roles.of(self.predicates), progress)
 
     def train(self, task: int) -> Rows:
         source = self._files(task)[0]

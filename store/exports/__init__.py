@@ -1,1 +1,1 @@
-"""Reports and the files that they are written to."""
+"""File formats, and writing files safely."""

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
-from propsuggest.store.exports.report import Report
+from propsuggest.store.reports.report import Report
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:

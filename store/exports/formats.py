@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from propsuggest.core.errors import PropsuggestError, UsageError
-from propsuggest.core.evaluation.loop import PROTOCOLS
-from propsuggest.core.runs import Run
+from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
+from propsuggest.core.runs import Origin, Run
 from propsuggest.store.exports.delimited import to_csv
-from propsuggest.store.exports.evaluation_tables import learned_from
 from propsuggest.store.exports.files import replacing
 from propsuggest.store.exports.html import to_html
 from propsuggest.store.exports.latex import to_latex
 from propsuggest.store.exports.markdown import to_markdown
-from propsuggest.store.exports.report import Cell, Report, Table
-from propsuggest.store.exports.run_report import check_request, run_report
 from propsuggest.store.exports.trec import trec_files
+from propsuggest.store.reports.evaluation_tables import learned_from
+from propsuggest.store.reports.report import Cell, Report, Table
+from propsuggest.store.reports.run_report import check_request, run_report
 
 FORMATS = {"html": ".html", "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex", "trec": ""}
 """With each one's usual suffix. TREC files go into a folder."""
@@ -61,7 +61,7 @@ def render_run(run: Run, format: str, tables: Sequence[str] | None = None, measu
 def _standing_alone(table: Table, run: Run) -> Table:
     """CSV has no place for a report's notes, so what is needed to read a figure goes in each row."""
     facts: dict[str, Callable[[list[Cell]], Cell]] = {"cases": lambda _: run.size}
-    if caveats := " ".join(run.settings.get("caveats", [])):
+    if caveats := " ".join(run.typed(Origin).caveats):
         facts["data"] = lambda _: caveats
     if table.key == "measures" and run.kind in PROTOCOLS:
         facts["learned from"] = lambda row: learned_from(run.systems[str(row[0])])

@@ -4,8 +4,8 @@ from html import escape
 from importlib.resources import files
 
 from propsuggest.core.significance import Estimate
-from propsuggest.store.exports.report import Cell, Report, Table, cell_text
 from propsuggest.store.exports.svg import figure
+from propsuggest.store.reports.report import Cell, Report, Table, cell_text
 
 
 def to_html(report: Report) -> str:

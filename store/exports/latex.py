@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from propsuggest.store.exports.report import Report
+from propsuggest.store.reports.report import Report
 
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}

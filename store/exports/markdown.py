@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from propsuggest.store.exports.report import Report
+from propsuggest.store.reports.report import Report
 
 # An underscore inside a word is no markup, which keeps names such as WD_context readable.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")

@@ -3,7 +3,7 @@
 from html import escape
 from math import ceil, floor, log10
 
-from propsuggest.store.exports.report import Chart
+from propsuggest.store.reports.report import Chart
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 520, 320, 60, 16, 12, 44
 # Okabe and Ito's colours. Dashes and markers tell series apart as well.

@@ -3,7 +3,8 @@
 import re
 
 from propsuggest.core.errors import UsageError
-from propsuggest.core.evaluation.leave_one_out import KEPT_DEPTH, LeaveOneOut
+from propsuggest.core.evaluation.protocols.leave_one_out import KEPT_DEPTH, LeaveOneOut
+from propsuggest.core.evaluation.settings import CorpusOrigin
 from propsuggest.core.runs import Run
 
 
@@ -16,7 +17,8 @@ def trec_files(run: Run) -> dict[str, str]:
         raise UsageError(
             f"TREC files need a leave-one-out run, not {run.kind}. Use --protocol leave-one-out."
         )
-    queries = [f"{'' if run.settings['numbered'] else 'Q'}{item}" for item in run.cases["item"].tolist()]
+    prefix = "" if run.typed(CorpusOrigin).numbered else "Q"
+    queries = [f"{prefix}{item}" for item in run.cases["item"].tolist()]
     hidden = run.cases["property"].tolist()
     texts = {
         "qrels.txt": "".join(f"{query} 0 P{prop} 1\n" for query, prop in zip(queries, hidden, strict=True))

@@ -1,0 +1,1 @@
+"""From blocks to columns: one file a format, listed in `detect`."""

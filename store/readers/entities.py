@@ -1,8 +1,9 @@
 """Entity JSON: dumps, JSON lines and saved API replies."""
 
 import io
+import re
 from codecs import BOM_UTF8
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
@@ -10,12 +11,22 @@ import numpy as np
 
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import MAX_ITEM, PROPERTY_BITS, Item, make_item, parse_id
-from propsuggest.store.readers.entity_json import Entity, Value, decoders, text_table
+from propsuggest.store.readers.entity_json import EntityJson, Value, decoders, text_table
+from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import Parsed, Wanted, item_table
-from propsuggest.store.readers.table import BrokenLine, excerpt
+from propsuggest.store.sources.blocks import whole_block
+from propsuggest.store.sources.broken import BrokenLine, excerpt
 
 _OTHER_KINDS = {"L": "lexemes", "M": "MediaInfo entities"}
 _UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
+
+
+def recognise(head: Head) -> InputFormat | None:
+    if not re.match(rb'\s*+(?:\[\r?\n|\[\s*+(?:[{\]]|$)|\{\s*+["}])', head.data):
+        return None
+    if is_line_by_line(head.data):
+        return InputFormat("items", partial(parse_entity_lines, wanted=head.wanted))
+    return InputFormat("items", partial(parse_entity_document, wanted=head.wanted), whole_block)
 
 
 def is_line_by_line(head: bytes) -> bool:
@@ -85,7 +96,7 @@ class _Entities:
         self._terms: list[int] = []
         self._named: list[tuple[Any, ...]] = []
 
-    def add(self, entity: Entity[Any, Any]) -> None:
+    def add(self, entity: EntityJson[Any, Any]) -> None:
         letter, digits = entity.id[:1].upper(), entity.id[1:]
         if entity.missing is not None:
             self.parsed.skip("missing entities")
@@ -127,7 +138,7 @@ class _Entities:
         return self.parsed
 
 
-def _terms(entity: Entity[Any, Any]) -> list[int]:
+def _terms(entity: EntityJson[Any, Any]) -> list[int]:
     terms = []
     for key, statements in (entity.claims or {}).items():
         prop = _property(key)

@@ -39,7 +39,7 @@ class Text(msgspec.Struct, gc=False):
     value: str = ""
 
 
-class Entity(msgspec.Struct, Generic[Texts, Aliases], gc=False):
+class EntityJson(msgspec.Struct, Generic[Texts, Aliases], gc=False):
     """An entity, or an API reply that wraps some."""
 
     id: str = ""
@@ -48,7 +48,7 @@ class Entity(msgspec.Struct, Generic[Texts, Aliases], gc=False):
     descriptions: Texts | NoEntries = None
     aliases: Aliases | NoEntries = None
     datatype: str | None = None
-    entities: "dict[str, Entity[Texts, Aliases]] | list[Entity[Texts, Aliases]] | None" = None
+    entities: "dict[str, EntityJson[Texts, Aliases]] | list[EntityJson[Texts, Aliases]] | None" = None
     missing: Any = None
     title: Any = None
     redirects: Any = None
@@ -63,7 +63,7 @@ def decoders(languages: tuple[str, ...]) -> tuple[msgspec.json.Decoder[Any], msg
     def by_language(kind: Any) -> Any:
         return msgspec.defstruct("Languages", [(name, kind, None) for name in names], rename=names, gc=False)
 
-    entity: Any = Entity.__class_getitem__(  # type: ignore[attr-defined]
+    entity: Any = EntityJson.__class_getitem__(  # type: ignore[attr-defined]
         (by_language(Text | None), by_language(list[Text] | None))
     )
     return msgspec.json.Decoder(entity), msgspec.json.Decoder(entity | list[entity])

@@ -1,21 +1,15 @@
 """Label tables."""
 
 import re
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from propsuggest.core.terms import parse_id
-from propsuggest.store.readers.columns import text_lines
+from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import LabelRow, Parsed, Wanted, label_table
-from propsuggest.store.readers.table import (
-    BrokenLine,
-    Columns,
-    Layout,
-    excerpt,
-    find_layout,
-    read_table,
-    split_rows,
-)
+from propsuggest.store.readers.tables.columns import text_lines
+from propsuggest.store.readers.tables.table import Layout, WantedColumns, find_layout, read_table, split_rows
+from propsuggest.store.sources.broken import BrokenLine, excerpt
 
 LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]+)*|simple", re.ASCII)
 
@@ -28,7 +22,7 @@ def _is_full_row(cells: list[str]) -> bool:
     return len(cells) > 2 and bool(_entity(cells[0]) and LANGUAGE.fullmatch(language_code(cells[1])))
 
 
-LABELS = Columns(
+LABELS = WantedColumns(
     {
         "id": ("entity", "item", "property", "qid", "pid", "entity id", "uri"),
         "language": ("lang", "language code", "locale"),
@@ -40,7 +34,7 @@ LABELS = Columns(
     optional=("language", "description", "aliases", "datatype"),
     is_data=_is_full_row,
 )
-_TWO_COLUMNS = Columns(
+_TWO_COLUMNS = WantedColumns(
     {"id": (), "label": ()}, is_data=lambda cells: len(cells) == 2 and bool(_entity(cells[0]))
 )
 _TAGGED = re.compile(r'"(.*)"@[\w-]+')
@@ -50,14 +44,16 @@ def language_code(text: str) -> str:
     return text.strip().lower().replace("_", "-")
 
 
-def label_layout(head: Sequence[str], name: str) -> Layout | None:
-    return find_layout(head, LABELS, name)
-
-
-def bare_label_layout(head: Sequence[str], name: str) -> Layout | None:
-    """An id and a label, with no header. Only a file given as labels is taken for that."""
-    layout = find_layout(head, _TWO_COLUMNS, name)
-    return layout and Layout(layout.separator, (0, None, 1, None, None, None), layout.width, (), layout.skip)
+def recognise(head: Head) -> InputFormat | None:
+    layout = find_layout(head.lines, LABELS, head.name)
+    # Only a file that is given as labels is taken for an id and a label with no header.
+    if not layout and head.as_labels and (bare := find_layout(head.lines, _TWO_COLUMNS, head.name)):
+        layout = Layout(bare.separator, (0, None, 1, None, None, None), bare.width, (), bare.skip)
+    return (
+        InputFormat.by_row("labels", layout, partial(parse_labels, layout=layout, wanted=head.wanted))
+        if layout
+        else None
+    )
 
 
 def parse_labels(block: bytes, layout: Layout, wanted: Wanted) -> Parsed:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,12 +10,21 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from propsuggest.core.errors import InputError
-from propsuggest.store.readers.blocks import Block
+from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import Parsed, Wanted
-from propsuggest.store.readers.sources import Stream
 from propsuggest.store.readers.statements import KGTK, STATEMENTS, interpret_statements, refuse_unnamed_values
+from propsuggest.store.sources.blocks import Block
+from propsuggest.store.sources.streams import Stream
 
 BLOCK_ROWS = 1 << 17
+
+
+def recognise(head: Head) -> InputFormat | None:
+    if not head.data.startswith(b"PAR1"):
+        return None
+    return InputFormat(
+        "items", partial(parse_parquet, wanted=head.wanted), partial(parquet_blocks, scratch=head.scratch)
+    )
 
 
 def parquet_blocks(stream: Stream, start: int, scratch: Path) -> Iterator[Block]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from propsuggest.core.arrays import Bools, Ints
 from propsuggest.core.terms import DEFAULT_CLASSIFIERS, MAX_PROPERTY
-from propsuggest.store.readers.table import BrokenLine
+from propsuggest.store.sources.broken import BrokenLine
 
 SCHEMAS = {
     # A whole item, or a part to be joined with others of its id. `members` holds its properties and classes

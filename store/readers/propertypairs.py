@@ -6,16 +6,22 @@ import pyarrow.compute as pc
 
 from propsuggest.core.arrays import Array
 from propsuggest.core.terms import MAX_PROPERTY
-from propsuggest.store.readers.columns import as_bools, reject
+from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import SCHEMAS, Parsed
-from propsuggest.store.readers.table import Columns
+from propsuggest.store.readers.tables.columns import as_bools, reject
+from propsuggest.store.readers.tables.table import WantedColumns, find_layout
 
 CONTEXTS = ("item", "qualifier", "reference")
 MAX_SUPPORT = 1e13
-PAIRS = Columns(
+PAIRS = WantedColumns(
     dict.fromkeys(SCHEMAS["pairs"].names, ()),
     is_data=lambda cells: len(cells) == 6 and cells[0].isdecimal() and cells[5] in CONTEXTS,
 )
+
+
+def recognise(head: Head) -> InputFormat | None:
+    layout = None if head.as_labels else find_layout(head.lines, PAIRS, head.name)
+    return InputFormat.by_column("rules", layout, interpret_pairs) if layout else None
 
 
 def interpret_pairs(columns: list[pa.Array]) -> Parsed:

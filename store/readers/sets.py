@@ -1,28 +1,27 @@
 """Property sets: one item a line, as terms with no id."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from propsuggest.core.terms import parse_term
+from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import Parsed, Wanted, item_table
-from propsuggest.store.readers.table import HEADER_WITHIN, BrokenLine, excerpt, is_remark
+from propsuggest.store.readers.tables.table import HEADER_WITHIN, is_remark
+from propsuggest.store.sources.broken import BrokenLine, excerpt
 
 _TO_SPACES = bytes.maketrans(b",;|\"'[]", b"       ")
 _BROKEN = -1
 
 
-def first_set(head: Sequence[str]) -> int | None:
-    """How many lines of title come before the first set, or None if these lines are not sets."""
-    for number, line in enumerate(head[:HEADER_WITHIN]):
-        words = _spaced(line.encode()).split()
-        terms = [_term(word) > 0 for word in words]
+def recognise(head: Head) -> InputFormat | None:
+    for titles, line in enumerate([] if head.as_labels else head.lines[:HEADER_WITHIN]):
+        terms = [_term(word) > 0 for word in _spaced(line.encode()).split()]
         if any(terms) and (terms[0] or 2 * sum(terms) > len(terms)) and not is_remark(line):
-            return number
+            return InputFormat("property sets", partial(parse_sets, wanted=head.wanted), lines_before=titles)
     return None
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -11,16 +12,26 @@ import pyarrow.compute as pc
 from propsuggest.core.arrays import Bools
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import PROPERTY_BITS, parse_id
-from propsuggest.store.readers.columns import Ids, as_bools, is_foreign, lengths, matches, parse_ids, reject
+from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import LabelRow, Parsed, Wanted, label_table, part_table
-from propsuggest.store.readers.table import Columns, Layout, excerpt, find_layout, split_line
+from propsuggest.store.readers.tables.columns import (
+    Ids,
+    as_bools,
+    is_foreign,
+    lengths,
+    matches,
+    parse_ids,
+    reject,
+)
+from propsuggest.store.readers.tables.table import Layout, WantedColumns, find_layout, split_line
+from propsuggest.store.sources.broken import excerpt
 
 
 def _is_statement(cells: list[str]) -> bool:
     return len(cells) in (2, 3) and bool(parse_id(cells[0], "Q") and parse_id(cells[1], "P"))
 
 
-STATEMENTS = Columns(
+STATEMENTS = WantedColumns(
     {
         "item": ("subject", "entity", "qid", "item id", "entity id", "subject id", "s", "head", "id"),
         "property": ("predicate", "pid", "prop", "property id", "predicate id", "p", "relation", "wdt"),
@@ -30,7 +41,7 @@ STATEMENTS = Columns(
     optional=("value", "rank"),
     is_data=_is_statement,
 )
-KGTK = Columns({"node1": (), "label": (), "node2": (), "rank": ()}, optional=("rank",))
+KGTK = WantedColumns({"node1": (), "label": (), "node2": (), "rank": ()}, optional=("rank",))
 
 # An export of triples also holds statement nodes, blank nodes and other vocabularies. They are no mistakes.
 _NODE = r"^\s*<?(?:https?://|\w+:\w|[PQLM][0-9]+[-$])"
@@ -39,6 +50,22 @@ _UNKNOWN = r"(?:some|no|unknown)[ _-]?value|unknown|none|null|nan?|n/a|\\N|t[0-9
 _NO_CLASS = rf"{_NODE}[^\s|,;]*\s*$|^\s*(?:{_UNKNOWN})?\s*$"
 _KGTK_TEXT = re.compile(r"'(.*)'@([\w-]+)")
 _KGTK_FIELDS = ("label", "description", "alias")
+
+
+def recognise_kgtk(head: Head) -> InputFormat | None:
+    if not (layout := find_layout(head.lines, KGTK, head.name)):
+        return None
+    interpret = partial(interpret_statements, wanted=head.wanted, kgtk=True)
+    return InputFormat.by_column("items", replace(layout, quoting=layout.separator != "\t"), interpret)
+
+
+def recognise(head: Head) -> InputFormat | None:
+    layout = None if head.as_labels else statement_layout(head.lines, head.name)
+    return (
+        InputFormat.by_column("items", layout, partial(interpret_statements, wanted=head.wanted))
+        if layout
+        else None
+    )
 
 
 def statement_layout(head: Sequence[str], name: str) -> Layout | None:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from propsuggest.store.readers.table import BrokenLine, excerpt
+from propsuggest.store.sources.broken import BrokenLine, excerpt
 
 _TRIPLE = re.compile(
     r"\s*(<[^>]*>|_:[^\s<]+)\s*(<[^>]*>)\s*"

@@ -2,25 +2,26 @@
 
 import re
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from propsuggest.core.arrays import Bools, Ints
-from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS
-from propsuggest.store.readers.columns import as_bools, is_foreign, lengths
+from propsuggest.core.terms import ID_NUMBER, MAX_PROPERTY, PROPERTY_BITS
+from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import LabelRow, Parsed, Wanted, label_table, part_table
+from propsuggest.store.readers.tables.columns import as_bools, is_foreign, lengths
 from propsuggest.store.readers.triples import is_blank, not_a_triple, parse_triple, text_of
 
 NOTE = (
     "Truthy triples hold only the best-ranked values, so items can have fewer classes than in the JSON dump."
 )
 
-_ENTITY = re.compile(rb"(<(?!.*Special:EntityData)\S*[/#:])([PQ])([1-9][0-9]{0,9})>")
-_DIRECT = re.compile(rb"<\S*/prop/direct/P([1-9][0-9]{0,8})>")
-_NO_VALUE = re.compile(rb"<\S*/prop/novalue/P([1-9][0-9]{0,8})>")
+_ENTITY = re.compile(rb"(<(?!.*Special:EntityData)\S*[/#:])([PQ])(%b)>" % ID_NUMBER.encode())
+_DIRECT = re.compile(rb"<\S*/prop/direct/P(%b)>" % ID_NUMBER.encode())
+_NO_VALUE = re.compile(rb"<\S*/prop/novalue/P(%b)>" % ID_NUMBER.encode())
 _DATATYPES = {"CommonsMedia": "commonsMedia"}
 
 
@@ -44,6 +45,11 @@ _ROLES = {
     b"schema.org/description>": Role.DESCRIPTION,
     b"skos/core#altLabel>": Role.ALIAS,
 }
+
+
+def recognise(head: Head) -> InputFormat | None:
+    first = next((line for line in head.lines if not is_blank(line)), "")
+    return InputFormat("items", partial(parse_truthy, wanted=head.wanted)) if parse_triple(first) else None
 
 
 def parse_truthy(block: bytes, wanted: Wanted) -> Parsed:

@@ -16,7 +16,7 @@ import msgspec
 
 from propsuggest.core.errors import StoreError
 from propsuggest.store.sqlite.schema import APPLICATION_ID, FORMAT_VERSION
-from propsuggest.store.summary import Summary
+from propsuggest.store.sqlite.summary import Summary
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -64,9 +64,12 @@ def writing(path: Path) -> Iterator[Database]:
     """One transaction, under the store's write lock. It is rolled back unless the block ends well."""
     from sqlite_utils import Database
 
+    from propsuggest.store.sqlite.migrations import migrate
+
     with explained(path), closing(_locked(path)) as connection:
-        _check_format(path, connection)
-        yield Database(connection, execute_plugins=False)
+        db = Database(connection, execute_plugins=False)
+        migrate(db, _check_format(path, connection))
+        yield db
         connection.commit()
 
 
@@ -119,7 +122,7 @@ def _locked(path: Path) -> sqlite3.Connection:
         connection.close()
 
 
-def _check_format(path: Path, connection: sqlite3.Connection) -> None:
+def _check_format(path: Path, connection: sqlite3.Connection) -> int:
     if connection.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
         raise StoreError(f"{path} is not a propsuggest store. Name a file that `propsuggest build` made.")
     (version,) = connection.execute("PRAGMA user_version").fetchone()
@@ -128,3 +131,6 @@ def _check_format(path: Path, connection: sqlite3.Connection) -> None:
             f"{path} has format version {version}, and this propsuggest reads up to {FORMAT_VERSION}. "
             "Upgrade propsuggest."
         )
+    if version < 1:
+        raise damaged(path)
+    return int(version)

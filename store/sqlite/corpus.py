@@ -6,6 +6,7 @@ import numpy as np
 
 from propsuggest.core.arrays import Ints
 from propsuggest.core.corpus import Corpus, Part, Properties, Rules
+from propsuggest.core.holdout import HeldOutCorpus
 from propsuggest.core.items import ItemTable
 from propsuggest.core.terms import PROPERTY_BITS, Item, Term, property_of, value_of
 from propsuggest.store.sqlite.connection import Built, damaged
@@ -32,6 +33,16 @@ class StoredCorpus(Corpus):
         query = "SELECT group_concat(property), group_concat(support) FROM antecedents WHERE value = 0"
         with self._built.reading() as connection:
             return Properties(*map(_numbers, connection.execute(query).fetchone()))
+
+    @cached_property
+    def estimated(self) -> frozenset[int]:
+        """The properties whose number of items an imported rule table does not give."""
+        with self._built.reading() as connection:
+            rows = connection.execute("SELECT property FROM antecedents WHERE value = 0 AND estimated")
+            return frozenset(prop for (prop,) in rows)
+
+    def without(self, items: ItemTable) -> Corpus:
+        return HeldOutCorpus(self, items)
 
     def rules(self, antecedent: Term) -> Rules | None:
         return self._remembered(antecedent)

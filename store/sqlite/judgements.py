@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from propsuggest.core.judging import Judgement
+from propsuggest.core.comparison.judging import Judgement
 from propsuggest.store.sqlite.connection import damaged, reading, writing
 from propsuggest.store.sqlite.schema import timestamp
 

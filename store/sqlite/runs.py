@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from propsuggest.core.errors import UsageError
-from propsuggest.core.runs import Measure, Run, System
+from propsuggest.core.runs import Measure, Origin, Run, System
 from propsuggest.store.sqlite.arrays import pack, unpack
 from propsuggest.store.sqlite.connection import damaged, reading, writing
 from propsuggest.store.sqlite.schema import timestamp
@@ -22,7 +22,7 @@ class RunEntry:
     created: str
     kind: str
     cases: int
-    settings: dict[str, Any]
+    origin: Origin
     measure: str
     figures: dict[str, float]
     """Each system's figure for `measure`, best first."""
@@ -80,7 +80,9 @@ class Runs:
                 )
                 number, created, kind, cases = listed
                 entries.append(
-                    RunEntry(number, created, kind, cases, self._decode(settings, dict), name, dict(figures))
+                    RunEntry(
+                        number, created, kind, cases, self._decode(settings, Origin), name, dict(figures)
+                    )
                 )
         return entries
 

@@ -47,6 +47,28 @@ CREATE TABLE set_chunks (
 -- property, and every value that is an item.
 CREATE TABLE sample (id INTEGER PRIMARY KEY, label TEXT, terms BLOB NOT NULL);
 
+-- The properties of a sampled item in the order in which editors added them, as little-endian int32.
+CREATE TABLE sample_histories (id INTEGER PRIMARY KEY, properties BLOB NOT NULL);
+
+-- The year of a sampled item's date of birth.
+CREATE TABLE sample_births (id INTEGER PRIMARY KEY, year INTEGER NOT NULL);
+
+-- A sampled item's whole statements.
+CREATE TABLE sample_statements (id INTEGER PRIMARY KEY, statements BLOB NOT NULL);
+
+-- Of the `support` statements of a property that have any qualifier, or any reference, `count` have this one.
+CREATE TABLE statement_rules (
+    context TEXT NOT NULL,
+    property INTEGER NOT NULL,
+    consequent INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    support INTEGER NOT NULL,
+    PRIMARY KEY (context, property, consequent)
+) WITHOUT ROWID;
+
+-- What a property's entity says of its use. `parameters` is JSON.
+CREATE TABLE property_constraints (property INTEGER NOT NULL, kind INTEGER NOT NULL, parameters TEXT NOT NULL);
+
 -- `id` is text here: 'P31' or 'Q5'. Aliases are separated by a vertical bar.
 CREATE TABLE labels (
     id TEXT PRIMARY KEY,

@@ -7,7 +7,8 @@ from bookshop import library_files, table
 from driving import driving
 
 from propsuggest.store import open_store
-from propsuggest.tui.screens import books
+from propsuggest.tui.screens.books import reading_lists
+from propsuggest.tui.screens.books import screen as books
 
 QUICK = ("neighbours", "IDEAL", "popularity")
 
@@ -33,7 +34,7 @@ def folder(tmp_path):
 
 def titles(d, name):
     lists = d.app.screen.lists
-    return [lists.shelf.titles[book] for book in lists.lists[name].books]
+    return [lists.collection.titles[book] for book in lists.lists[name].books]
 
 
 async def test_typed_books_get_lists_with_reasons(tiny_store):
@@ -121,3 +122,11 @@ async def test_a_run_can_be_stopped(tiny_store):
         await d.press("x")
         await d.until("Stopped before the end.")
         assert not open_store(tiny_store).runs.entries()
+
+
+async def test_with_many_books_the_approaches_learn_in_a_child_process(tiny_store, monkeypatch):
+    monkeypatch.setattr(reading_lists, "_FEW_BOOKS", 0)
+    monkeypatch.setattr(books, "_FIRST_SHOWN", ["popularity"])
+    async with driving(tiny_store, page="Books") as app:
+        await app.until(lambda: "popularity" in app.app.screen.lists.lists)
+        assert len(app.app.screen.lists.lists["popularity"].books) == 20

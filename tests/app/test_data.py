@@ -9,7 +9,7 @@ from driving import driving
 
 from propsuggest.core.terms import make_term
 from propsuggest.store import open_store
-from propsuggest.tui.screens.explore import Explore
+from propsuggest.tui.screens.explore.screen import Explore
 
 
 async def test_the_summary_the_histogram_and_the_rule_browser(tiny_store):

@@ -6,8 +6,9 @@ import pytest
 from commands import call
 from driving import driving
 
-from propsuggest.core.evaluation.race import recovered
+from propsuggest.core.evaluation.replay import recovered
 from propsuggest.store import open_store
+from propsuggest.tui.state.preferences import Preferences
 
 
 def column(table, n):
@@ -66,7 +67,8 @@ async def test_a_past_run_opens_and_its_most_different_item_replays_as_it_went(t
 
 
 async def test_progress_is_live_explore_works_meanwhile_and_cancel_keeps_nothing(tiny_store):
-    async with driving(tiny_store) as app:
+    Preferences(rankers=["WD"]).save()
+    async with driving(tiny_store, ["app_rankers:Learner"], shown=False) as app:
         app.app.session.choices = app.app.session.usable(["app_rankers:Learner"])
         await app.press("3")
         app.app.session.choices = app.app.session.usable(["WD"])

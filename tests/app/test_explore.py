@@ -7,7 +7,7 @@ from textual.events import Paste
 
 from propsuggest.core.terms import format_term, make_item
 from propsuggest.store import open_store
-from propsuggest.tui.dialogs.pickers import ValueDialog
+from propsuggest.tui.screens.explore.value_dialog import ValueDialog
 
 
 def terms(app):

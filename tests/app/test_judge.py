@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from propsuggest.core.judging import Judgement, pool, wilson
+from propsuggest.core.comparison.judging import Judgement, pool, wilson
 from propsuggest.core.rankers.fitted import Candidate
 from propsuggest.store import build_store, open_store
 from propsuggest.store.sqlite import connection

@@ -1,10 +1,10 @@
 import pytest
 from driving import driving
 
-from propsuggest.core.evaluation.race import recovered
+from propsuggest.core.evaluation.replay import recovered
 from propsuggest.core.terms import properties_of
 from propsuggest.store import open_store
-from propsuggest.tui.screens import replay
+from propsuggest.tui.screens.replay import screen as replay
 
 
 async def test_steps_mark_hits_and_misses_and_end_where_the_evaluation_does(tiny_store, monkeypatch):
@@ -41,5 +41,18 @@ async def test_no_ranker_has_learned_from_the_replayed_item(tiny_store):
         assert screen.case.id == 666
         # The item is the only one of its class, so rules for that class could come from nowhere else.
         (only_class,) = open_store(tiny_store).corpus.classes(open_store(tiny_store).items.get(666).terms)
-        rankers = screen.lineup.ready(screen.choices).values()
+        rankers = screen.loader.ready(screen.choices).values()
         assert [ranker.corpus.rules(only_class) for ranker in rankers] == [None] * 3
+
+
+async def test_runs_with_other_parameters_are_replayed_with_their_own_models(tiny_store):
+    store = open_store(tiny_store)
+    runs = [store.evaluate("factorization", params={"factors": factors}) for factors in (1, 64)]
+    async with driving(tiny_store, page="Replay") as app:
+        screen = app.app.screen
+        for run, factors in zip(runs, (1, 64), strict=True):
+            pair = app.app.session.choices_of(run, run.systems)
+            screen.open(int(run.cases["item"][0]), store.experiments.settings_of(run), pair)
+            await app.settle()
+            await app.until(lambda: "factorization" in screen.lanes)
+            assert screen.loader.ready(screen.choices)["factorization"].ranker.factors == factors

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from propsuggest.core.text import printable
 from propsuggest.store import build_store, open_store
 from propsuggest.store.home import home_folder
-from propsuggest.tui.screens.explore import Explore
+from propsuggest.tui.screens.explore.screen import Explore
 
 
 def titles(app):

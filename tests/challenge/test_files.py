@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from propsuggest.core.challenge.vocabulary import Vocabulary
+from propsuggest.core.challenge.roles import Roles
 from propsuggest.core.errors import InputError, Notice, UsageError
+from propsuggest.store.challenge.catalogue import Library
 from propsuggest.store.challenge.dataset import Dataset
-from propsuggest.store.challenge.library import Library
-from propsuggest.store.challenge.mapping import read_mapping
-from propsuggest.store.readers.ratings import read_binary, read_pairs, read_ratings, read_submission
+from propsuggest.store.challenge.readers.mapping import read_mapping
+from propsuggest.store.challenge.readers.ratings import read_binary, read_pairs, read_ratings, read_submission
 
 DUNE = "http://dbpedia.org/resource/Dune_(novel)"
 
@@ -178,9 +178,9 @@ def test_features_as_triples_or_a_table_reach_every_id_of_a_uri(saved, tmp_path,
 
 def test_nothing_but_the_default_predicates_is_particular_to_books(saved):
     files = saved("1,wd:Q1\n"), saved("wd:Q1,wdt:P57,urn:lang\n", "features.csv")
-    assert authors(Library(*files, Vocabulary.of(["author=wdt:P57"]))) == [["urn:lang"]]
+    assert authors(Library(*files, Roles.of(["author=wdt:P57"]))) == [["urn:lang"]]
     with pytest.raises(UsageError, match=r"no author predicate \(wdt:P58\)"):
-        Library(*files, Vocabulary.of(["author=wdt:P58"]))
+        Library(*files, Roles.of(["author=wdt:P58"]))
 
 
 @pytest.mark.parametrize(

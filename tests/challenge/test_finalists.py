@@ -5,13 +5,13 @@ from bookshop import catalogue, feedback, fitted, pairs
 from pytest import approx
 
 from propsuggest.core.challenge.approaches import Approach
-from propsuggest.core.challenge.combiners import Borda
+from propsuggest.core.challenge.combiners.fixed import Borda
 from propsuggest.core.challenge.feedback import Pairs
 from propsuggest.core.challenge.scorers.base import Shortlist
 from propsuggest.core.challenge.scorers.baselines import ItemScorer
 from propsuggest.core.challenge.scorers.clusters import ClusteredContent
 from propsuggest.core.challenge.scorers.content import VectorSpace
-from propsuggest.core.challenge.scorers.factors import Factorization
+from propsuggest.core.challenge.scorers.factors import BiasedFactors
 from propsuggest.core.challenge.scorers.pagerank import PageRank
 from propsuggest.core.challenge.scorers.spreading import SpreadingActivation
 
@@ -32,7 +32,7 @@ class Fixed(ItemScorer):
     def __init__(self, *scores):
         self.scores = np.array(scores, float)
 
-    def fit(self, lesson):
+    def fit(self, training):
         pass
 
 
@@ -45,7 +45,7 @@ def two_camps(low=0, high=1, users=60):
 
 def test_semwex_builds_an_unrated_books_factors_from_its_features():
     books, users = two_camps(1, 5)
-    model, free = scorer("SemWex1", 1), Factorization()
+    model, free = scorer("SemWex1", 1), BiasedFactors()
     train = fitted(model, books, *users)
     fitted(free, books, *users)
     assert model.items[5] == approx(model.items[0])
@@ -98,9 +98,10 @@ def test_unibas_profile_is_orthogonal_to_the_disliked():
 
 
 def test_unibas_priors_are_split_80_10_10():
-    walk = PageRank(liked=0.8, values=0.1, unrated=0.1)
-    train = fitted(walk, catalogue("a1", "a1", "a2", "a1", "a3", "a2"), {0: 1, 1: 1, 2: 0}, {5: 1})
-    priors = walk.priors(train)[0]
+    diversifier = Approach.named("UNIBA").make_diversifier()
+    train = fitted(diversifier, catalogue("a1", "a1", "a2", "a1", "a3", "a2"), {0: 1, 1: 1, 2: 0}, {5: 1})
+    priors = diversifier.pagerank.priors(train)[0]
+    assert diversifier.pagerank.values == approx(0.1)
     assert priors[:3] == approx([0.4, 0.4, 0]) and priors[3:].sum() == approx(0.1)
     assert priors[4] > priors[3], "unlike the liked books"
     assert priors[4] > priors[5], "novel"
@@ -180,7 +181,7 @@ def test_uniandes_switches_to_content_for_a_cold_book_or_user():
 
 def test_svd_plus_plus_learns_from_which_books_were_rated():
     camps = [{0: 3, 2: 5, 3: 1}, {1: 3, 2: 1, 3: 5}]
-    model = Factorization(implicit=True, penalty=1)
+    model = BiasedFactors(implicit=True, penalty=1)
     train = fitted(model, catalogue("", "", "", ""), *camps * 30, {0: 3}, {1: 3})
     first, second = model.score(train, Pairs(np.array([60, 61]), np.array([2, 2])))
     assert first > second + 1

@@ -14,7 +14,7 @@ from propsuggest.core.challenge.diversifiers import MarginalRelevance
 from propsuggest.core.challenge.feedback import Pairs
 from propsuggest.core.challenge.recipes import RECIPES
 from propsuggest.core.challenge.scorers import kernel
-from propsuggest.core.challenge.scorers.base import Lesson, Shortlist
+from propsuggest.core.challenge.scorers.base import Shortlist, TrainingData
 from propsuggest.core.challenge.solving import solve
 from propsuggest.core.challenge.tasks import Task
 
@@ -23,11 +23,11 @@ ENTRIES = [(recipe.name, task) for recipe in RECIPES for task in recipe.tasks]
 
 def small_task(number, users=12, books=30):
     random = np.random.default_rng(0)
-    shelf = catalogue(*(f"a{random.integers(9)} s{random.integers(6)} g{n % 3}" for n in range(books)))
+    collection = catalogue(*(f"a{random.integers(9)} s{random.integers(6)} g{n % 3}" for n in range(books)))
     top = 6 if number == 1 else 2
     rated = [{b: random.integers(top) for b in random.choice(books, 4, replace=False)} for _ in range(users)]
     asked = Pairs(*random.permutation(np.argwhere(np.ones((users, books))))[:90].T)
-    return Task(number, feedback(books, *rated), shelf, None if number == 3 else asked)
+    return Task(number, feedback(books, *rated), collection, None if number == 3 else asked)
 
 
 def lists_of(submission, users):
@@ -129,7 +129,7 @@ def test_sorting_a_derived_matrix_leaves_its_source_whole():
 def test_a_sparse_shortlist_has_the_best_of_all_scores(length):
     task = small_task(3)
     model = Approach.named("IDEAL").recipe.scorer(3)
-    model.fit(Lesson(task.train, task.catalogue))
+    model.fit(TrainingData(task.train, task.catalogue))
     scores = np.where(task.train.rated.toarray(), -np.inf, model.score_all(task.train))
     assert model.shortlist(task.train, length).scores[:, :30] == approx(-np.sort(-scores)[:, :length])
 

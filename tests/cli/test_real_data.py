@@ -2,7 +2,7 @@
 
 import pytest
 
-from propsuggest.core.evaluation.paper import TABLE_2
+from propsuggest.core.evaluation.published import TABLE_2
 from propsuggest.store import build_store, open_store
 
 RECALL = {

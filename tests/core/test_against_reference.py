@@ -4,7 +4,7 @@ from corpora import item, spelled
 from hypothesis import given
 from hypothesis import strategies as st
 
-from propsuggest.core.evaluation.loop import Settings
+from propsuggest.core.evaluation.settings import Settings
 
 RANKERS = [*reference.EIGHT, "popularity", "Recoin", "SchemaTree"]
 TERMS = [

@@ -7,8 +7,9 @@ import pytest
 from corpora import item, store_of
 
 from propsuggest.core.evaluation.cases import Case
-from propsuggest.core.evaluation.leave_one_out import LeaveOneOut
-from propsuggest.core.evaluation.reconstruction import Reconstruction
+from propsuggest.core.evaluation.protocols.leave_one_out import LeaveOneOut
+from propsuggest.core.evaluation.protocols.reconstruction import Reconstruction
+from propsuggest.core.evaluation.settings import Settings
 
 ITEMS = [
     "P31=Q5 P21 P569 P570",
@@ -93,7 +94,11 @@ def test_reconstruction_measures(store):
     # Popularity's order is P31 P17 P21 P18 P569 P625 P570. Shown: P31. Hidden: P21, P569, P570. With k = 3:
     #   [P17 P21 P18] hit at 2 of 3 hidden; [P17 P18 P569] hit at 3 of 2 hidden; [P17 P18 P625] none.
     case = Case.hiding(1, (21, 31, 569, 570), [21, 569, 570])
-    parts = Reconstruction((31,), 0).run(store.ranker(store.choose("popularity")[0]), [case]).parts
+    parts = (
+        Reconstruction(store.corpus, Settings())
+        .run(store.ranker(store.choose("popularity")[0]), [case])
+        .parts
+    )
     expected = {
         "precision@3": (1 / 3 + 1 / 3 + 0) / 3,
         "recall@3": (1 / 3 + 1 / 2 + 0) / 3,
@@ -117,5 +122,7 @@ def test_leave_one_out_ranks(store):
         Case.hiding(2, (21, 31, 625), [625]),
         Case.hiding(3, (9, 21), [9]),
     ]
-    parts = LeaveOneOut((31,), 0).run(store.ranker(store.choose("SchemaTree")[0]), cases).parts
+    parts = (
+        LeaveOneOut(store.corpus, Settings()).run(store.ranker(store.choose("SchemaTree")[0]), cases).parts
+    )
     assert parts["rank"].tolist() == [1, 500, 500]

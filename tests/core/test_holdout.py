@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 from corpora import generate, item, spelled, store_of
 
-from propsuggest.core.evaluation.loop import Settings
+from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.rankers.registry import built_in
 from propsuggest.core.terms import format_term
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from corpora import generate, store_of
 
-from propsuggest.core.evaluation.loop import Settings
+from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.rankers.fitted import fit, restore
 from propsuggest.core.rankers.registry import built_in
 from propsuggest.core.ranking import top_k

@@ -44,8 +44,8 @@ def test_scores_of_any_scale_keep_their_order(values):
 
 
 def test_wide_batches_agree_with_sorting():
-    dice = np.random.default_rng(0)
-    values = dice.integers(0, 40, (60, 2000)).astype(float)
+    rng = np.random.default_rng(0)
+    values = rng.integers(0, 40, (60, 2000)).astype(float)
     values[:20, :512] += 1
     values[20:40, 1900] = 50
     values[40:, 5:1990] = -np.inf

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from propsuggest.core.evaluation.loop import calibration_error
+from propsuggest.core.evaluation.experiment import calibration_error
 from propsuggest.core.runs import Measure, Run, System
 from propsuggest.core.significance import compare, estimates, holm
 
@@ -30,9 +30,9 @@ def test_the_interval_of_a_mean_is_the_textbook_one():
 
 
 def test_a_small_steady_gain_is_seen_only_by_the_paired_test():
-    dice = np.random.default_rng(2)
-    base = dice.random(300)
-    better = base + dice.normal(0.01, 0.01, 300)
+    rng = np.random.default_rng(2)
+    base = rng.random(300)
+    better = base + rng.normal(0.01, 0.01, 300)
     run = run_of(Measure("m", ("m",)), base={"m": base}, better={"m": better}, twin={"m": base})
     first, _, twins = compare(run, "m")
     assert (first.better, first.worse) == ("better", "base")

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from corpora import generate, store_of
 
-from propsuggest.core.judging import Judgement
+from propsuggest.core.comparison.judging import Judgement
 from propsuggest.store.sqlite.judgements import Judgements
 from propsuggest.store.sqlite.schema import FORMAT_VERSION
 

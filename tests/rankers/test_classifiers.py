@@ -3,17 +3,17 @@ import random
 import pytest
 from corpora import item, store_of
 
-from propsuggest.core.classifiers import discover
+from propsuggest.core.rankers.discovery import discover
 from propsuggest.core.terms import make_term
 
 
 def people(size, seed=0):
     """P106 decides a property. P27 is noise, P19 is noise with rare values, and P21 never varies."""
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     for _ in range(size):
-        job = dice.randrange(4)
-        noise = " ".join(f"P{prop}" for prop in range(3000, 3006) if dice.random() < 0.5)
-        values = f"P27=Q{dice.randrange(40, 45)} P19=Q{dice.randrange(100, 100 + size // 5)} P21=Q7"
+        job = rng.randrange(4)
+        noise = " ".join(f"P{prop}" for prop in range(3000, 3006) if rng.random() < 0.5)
+        values = f"P27=Q{rng.randrange(40, 45)} P19=Q{rng.randrange(100, 100 + size // 5)} P21=Q7"
         yield item(f"P31=Q5 P106=Q{20 + job} P{2000 + job} {values} {noise}")
 
 

@@ -9,7 +9,9 @@ import pytest
 from corpora import generate, item, store_of
 
 from propsuggest.core.errors import UsageError
-from propsuggest.core.evaluation.loop import Experiment, Settings
+from propsuggest.core.evaluation.experiment import Experiment
+from propsuggest.core.evaluation.protocols.reconstruction import Reconstruction
+from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.rankers.choice import choose
 from propsuggest.core.rankers.fitted import fit
 from propsuggest.core.terms import make_item, make_term, parse_term
@@ -30,9 +32,9 @@ def scores(ranker, text):
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
     """People, whose occupation decides a property; places, where P12 goes with exactly one of P10, P11."""
-    dice, items = random.Random(0), []
+    rng, items = random.Random(0), []
     for number in range(600):
-        job, first, second = dice.randrange(3), dice.random() < 0.5, dice.random() < 0.5
+        job, first, second = rng.randrange(3), rng.random() < 0.5, rng.random() < 0.5
         # The people with P569 are much larger, which must not lower its share.
         born = " P569 " + " ".join(f"P{500 + n}" for n in range(8)) if number % 5 else ""
         items.append(item(f"P31=Q5 P21 P106=Q{20 + job} P{2000 + job}{born}"))
@@ -84,7 +86,9 @@ def test_neural_explains_by_the_deciding_term_and_matching_items(store, neural):
 
 def test_neural_is_calibrated_and_beats_the_rules(tmp_path):
     corpus = store_of(tmp_path, generate(3, 2500)).corpus
-    run = Experiment(corpus, Settings(items=500)).run(choose(["WD_context", "neural,effort=0.5"]))
+    run = Experiment(Reconstruction(corpus, Settings(items=500))).run(
+        choose(["WD_context", "neural,effort=0.5"])
+    )
     assert run.standings() == ["neural,effort=0.5", "WD_context"]
     assert run.systems["neural,effort=0.5"].details["calibration_error"] < 0.04
 

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from propsuggest.core.items import ItemTable
 from propsuggest.core.rankers.neural import network, reranker
-from propsuggest.core.rankers.neural.neighbours import Comparison, Neighbours, build_index
+from propsuggest.core.rankers.neural.neighbours import Neighbourhood, Neighbours, build_index
 from propsuggest.core.rankers.vocabulary import Vocabulary
 
 
-def assert_gradients(loss, arrays, gradients, dice):
+def assert_gradients(loss, arrays, gradients, rng):
     for name, gradient in gradients.items():
-        nudge = 1e-6 * dice.normal(size=gradient.shape)
+        nudge = 1e-6 * rng.normal(size=gradient.shape)
         arrays[name] += nudge
         above = loss()
         arrays[name] -= 2 * nudge
@@ -22,12 +22,12 @@ def assert_gradients(loss, arrays, gradients, dice):
 
 
 def test_the_networks_gradients():
-    dice = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     weights = {
-        name: w.astype(float) for name, w in network.initial_weights(5, np.ones(5), 8, 12, dice).items()
+        name: w.astype(float) for name, w in network.initial_weights(5, np.ones(5), 8, 12, rng).items()
     }
-    weights["hidden"], direction = dice.normal(size=(2, 6, 8))
-    mask = (dice.random((6, 12)) > 0.2) / 0.8
+    weights["hidden"], direction = rng.normal(size=(2, 6, 8))
+    mask = (rng.random((6, 12)) > 0.2) / 0.8
 
     def loss():
         hidden = weights["hidden"].copy()
@@ -38,29 +38,30 @@ def test_the_networks_gradients():
     gradients = network.backward(
         weights, network.forward(weights, weights["hidden"].copy(), lambda: mask), slope
     )
-    assert_gradients(loss, weights, gradients | {"hidden": slope}, dice)
+    assert_gradients(loss, weights, gradients | {"hidden": slope}, rng)
 
 
 def test_the_rerankers_gradients():
-    dice = np.random.default_rng(0)
-    weights = {name: dice.normal(0, 0.3, w.shape) for name, w in reranker.initial_weights(dice).items()}
+    rng = np.random.default_rng(0)
+    weights = {name: rng.normal(0, 0.3, w.shape) for name, w in reranker.initial_weights(rng).items()}
     found = [
-        Comparison(np.arange(n), n, dice.integers(1, 4, (n, 6)), dice.random((n, 5)) < 0.5) for n in (0, 3, 7)
+        Neighbourhood(np.arange(n), n, rng.integers(1, 4, (n, 6)), rng.random((n, 5)) < 0.5)
+        for n in (0, 3, 7)
     ]
-    logits, shares, direction = dice.normal(size=(3, 3, 5))
+    logits, shares, direction = rng.normal(size=(3, 3, 5))
     evidence = reranker.Evidence.of(logits, shares, [3, 4, 5], found)
     gradients = reranker.Reranking(weights, evidence).gradients(direction)
     assert_gradients(
-        lambda: (reranker.Reranking(weights, evidence).logits * direction).sum(), weights, gradients, dice
+        lambda: (reranker.Reranking(weights, evidence).logits * direction).sum(), weights, gradients, rng
     )
 
 
 @settings(max_examples=40, deadline=None)
 @given(st.integers(0, 1000), st.integers(1, 400), st.sets(st.integers(0, 11), max_size=9))
 def test_neighbours_are_described_exactly_and_include_the_twins(seed, size, query):
-    dice = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     items = [
-        frozenset(np.flatnonzero(dice.random(12) < np.geomspace(0.9, 0.02, 12)).tolist()) or frozenset({0})
+        frozenset(np.flatnonzero(rng.random(12) < np.geomspace(0.9, 0.02, 12)).tolist()) or frozenset({0})
         for _ in range(size)
     ]
     flat = np.array([term + 1 for each in items for term in sorted(each)])

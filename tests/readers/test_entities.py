@@ -5,8 +5,8 @@ from building import ITEMS, dump, entities, entity, read, read_clean, statement,
 
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import format_term
-from propsuggest.store.readers import blocks
 from propsuggest.store.readers.entities import entity_terms
+from propsuggest.store.sources import blocks
 
 LINES = [json.dumps(one) for one in entities()]
 REPLY = {"entities": {one["id"]: one for one in entities()}, "success": 1}

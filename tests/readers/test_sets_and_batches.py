@@ -1,7 +1,7 @@
 import pytest
 from building import read, read_clean, write
 
-from propsuggest.store.readers.batch import read_batch
+from propsuggest.store.lookup.batch import read_batch
 
 SETS = "P31=Q5\tP21\nP18\n"
 

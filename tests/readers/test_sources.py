@@ -7,8 +7,8 @@ import pytest
 from building import write
 
 from propsuggest.core.errors import InputError
-from propsuggest.store.readers import sources
-from propsuggest.store.readers.sources import CutOffError, open_source, read_lines, short_name
+from propsuggest.store.sources import streams as sources
+from propsuggest.store.sources.streams import CutOffError, open_source, read_lines, short_name
 
 TEXT = "".join(f"{n} {random.Random(n).random()}\n" for n in range(3000)).encode()
 PACKERS = {

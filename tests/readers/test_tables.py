@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from propsuggest.core.errors import InputError
-from propsuggest.store.readers import blocks
-from propsuggest.store.readers.table import Columns, read_table
+from propsuggest.store.readers.tables.table import WantedColumns, read_table
+from propsuggest.store.sources import blocks
 
 HEADER = ("item", "property", "value")
 CSV = table(separator=",")
@@ -168,5 +168,5 @@ def test_refusals_name_the_cause(tmp_path, content, cause):
 )
 def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path, cells, separator, quoting):
     path = write(tmp_path / "t", saved([["One", "Two"], *cells], delimiter=separator, quoting=quoting))
-    found = [row for _, row in read_table(path, Columns({"one": (), "two": ()}))]
+    found = [row for _, row in read_table(path, WantedColumns({"one": (), "two": ()}))]
     assert found == [row for row in cells if any(row)]

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from propsuggest.sample_data.generator.dice import Dice
+from propsuggest.sample_data.generator.draws import Draws
 from propsuggest.sample_data.generator.recipes import load_recipes, load_world
 from propsuggest.sample_data.generator.statements import chance_for
-from propsuggest.sample_data.generator.vocabulary import Vocabulary
+from propsuggest.sample_data.generator.vocabulary import Lexicon
 
 
 def test_no_rule_is_silenced_by_a_misspelling():
-    world, vocabulary = load_world(), Vocabulary.load()
+    world, vocabulary = load_world(), Lexicon.load()
     rules = {pair for recipe in load_recipes(world) for pair in recipe.rules}
     linking = [rule for name, rule in rules if vocabulary.datatypes.get(name) == "wikibase-item"]
     values = {value for rule in linking for value in rule.values}
@@ -37,5 +37,5 @@ def test_notability_spreads_a_chance_without_changing_its_mean(chance):
 
 @given(st.integers(0, 2**32), st.integers(-50, 50), st.integers(0, 3))
 def test_whole_numbers_cover_both_ends_and_no_more(seed, low, width):
-    dice = Dice(seed)
-    assert {dice.between(low, low + width) for _ in range(200)} == set(range(low, low + width + 1))
+    rng = Draws(seed)
+    assert {rng.between(low, low + width) for _ in range(200)} == set(range(low, low + width + 1))

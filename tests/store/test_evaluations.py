@@ -3,8 +3,8 @@ import pytest
 from corpora import item, store_of
 
 from propsuggest.core.errors import UsageError
-from propsuggest.core.evaluation import breakdowns, loop
-from propsuggest.core.evaluation.loop import Settings
+from propsuggest.core.evaluation import breakdowns, experiment
+from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.terms import properties_of
 from propsuggest.store import open_store
 
@@ -62,7 +62,7 @@ def test_one_item_gets_the_same_case_as_in_its_run(store):
 
 def test_chunks_leave_each_cases_results_in_place(store, monkeypatch):
     whole = store.evaluate("WD", items=90).systems["WD"].parts
-    monkeypatch.setattr(loop, "_CHUNK_CELLS", 1)
+    monkeypatch.setattr(experiment, "_CHUNK_CELLS", 1)
     chunked = store.evaluate("WD", items=90).systems["WD"].parts
     assert all(np.array_equal(whole[name], chunked[name]) for name in whole)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from propsuggest.core.challenge.catalogue import Catalogue, Graph
 from propsuggest.core.challenge.feedback import Feedback, Pairs
-from propsuggest.core.challenge.scorers.base import Lesson
+from propsuggest.core.challenge.scorers.base import TrainingData
 
 PREDICATES = {
     "a": "http://dbpedia.org/ontology/author",
@@ -42,7 +42,7 @@ def feedback(items, *users):
 def fitted(part, books, *users):
     """Fit a scorer or a diversifier, and return the training data."""
     train = feedback(len(books), *users)
-    part.fit(Lesson(train, books))
+    part.fit(TrainingData(train, books))
     return train
 
 

@@ -9,9 +9,9 @@ from contextlib import closing
 import numpy as np
 
 from propsuggest.core.terms import format_term
+from propsuggest.store.readers.detect import detect
 from propsuggest.store.readers.parsed import Wanted
-from propsuggest.store.readers.registry import detect
-from propsuggest.store.readers.sources import open_source
+from propsuggest.store.sources.streams import open_source
 
 ITEMS = {
     "Q1": {"P31", "P31=Q5", "P21", "P21=Q6581097", "P569"},

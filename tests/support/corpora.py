@@ -17,27 +17,27 @@ def spelled(terms):
 
 def generate(seed, size, properties=24):
     """Items of a few kinds, with twins, several classes, no class, rare classes and occupations."""
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     pool = list(range(1000, 1000 + properties))
-    kinds = [(f"P31=Q{number}", dice.sample(pool, properties // 3)) for number in (5, 11, 12, 13)]
+    kinds = [(f"P31=Q{number}", rng.sample(pool, properties // 3)) for number in (5, 11, 12, 13)]
     kinds += [
-        ("P279=Q14", dice.sample(pool, 6)),
-        ("P31", dice.sample(pool, 6)),
-        ("P17=Q30", dice.sample(pool, 5)),
+        ("P279=Q14", rng.sample(pool, 6)),
+        ("P31", rng.sample(pool, 6)),
+        ("P17=Q30", rng.sample(pool, 5)),
     ]
     items = []
     while len(items) < size:
-        first, usual = dice.choice(kinds)
+        first, usual = rng.choice(kinds)
         terms = [
             first,
-            *(f"P{prop}" for n, prop in enumerate(usual) if dice.random() < 0.9 - 0.7 * n / len(usual)),
+            *(f"P{prop}" for n, prop in enumerate(usual) if rng.random() < 0.9 - 0.7 * n / len(usual)),
         ]
-        terms += [f"P{dice.choice(pool)}"] if dice.random() < 0.3 else []
-        terms += [f"P31=Q{dice.choice([11, 12, dice.randrange(100, 140)])}"] if dice.random() < 0.15 else []
+        terms += [f"P{rng.choice(pool)}"] if rng.random() < 0.3 else []
+        terms += [f"P31=Q{rng.choice([11, 12, rng.randrange(100, 140)])}"] if rng.random() < 0.15 else []
         if first == "P31=Q5":
-            for job in dice.sample(range(3), dice.randrange(3)):
-                terms += [f"P106=Q{20 + job}", f"P{2000 + job}"][: dice.choice([1, 2, 2, 2])]
-        items += [item(" ".join(terms))] * dice.choice([1, 1, 1, 2])
+            for job in rng.sample(range(3), rng.randrange(3)):
+                terms += [f"P106=Q{20 + job}", f"P{2000 + job}"][: rng.choice([1, 2, 2, 2])]
+        items += [item(" ".join(terms))] * rng.choice([1, 1, 1, 2])
     return items[:size]
 
 

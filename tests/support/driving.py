@@ -11,7 +11,7 @@ from propsuggest.tui.app import Propsuggest
 from propsuggest.tui.dialogs.messages import ErrorDialog
 from propsuggest.tui.screens.page import Page
 
-PATIENCE = 300
+PATIENCE = 120
 _NAMED_KEYS = {"\r": "enter", "\b": "backspace"}
 
 
@@ -91,9 +91,9 @@ class Driver:
 
 
 @asynccontextmanager
-async def driving(store, rankers=("SN", "AN", "WD"), size=(120, 40), page=None, seed=0):
+async def driving(store, rankers=("SN", "AN", "WD"), size=(120, 40), page=None, seed=0, shown=True):
     """The app on a store's path, ready for keys. An error dialog that is left open fails the test."""
-    app = Propsuggest(store and open_store(store), choose(rankers), seed=seed)
+    app = Propsuggest(store and open_store(store), choose(rankers), shown, seed=seed)
     async with app.run_test(size=size) as pilot:
         driver = Driver(pilot)
         await driver.until(lambda: isinstance(app.screen, Page))

@@ -1,14 +1,13 @@
 """The commands' progress bar."""
 
-from datetime import timedelta
 from time import monotonic
 
 from rich.console import Console
-from rich.filesize import decimal
 from rich.progress import BarColumn, Progress, TaskID, TextColumn
 
 from propsuggest.core.progress import Update
 from propsuggest.core.text import printable
+from propsuggest.tui.status import status_text
 
 _LOG_SECONDS = 10
 
@@ -48,15 +47,3 @@ class Bar:
     def close(self) -> None:
         if self._console.is_terminal:
             self._bar.stop()
-
-
-def status_text(update: Update, rate: float) -> str:
-    def amount(number: float) -> str:
-        return decimal(int(number)) if update.unit == "bytes" else f"{number:,.0f} {update.unit}"
-
-    parts = [f"{update.done / update.total:.0%}"] if update.total else []
-    if update.unit and update.done:
-        parts += [amount(update.done)] + ([f"{amount(rate)}/s"] if rate >= 1 else [])
-    if update.total and rate > 0:
-        parts.append(f"{timedelta(seconds=round(max(0, update.total - update.done) / rate))} left")
-    return " · ".join(parts)

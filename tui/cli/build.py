@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from propsuggest.tui.cli.options import PlainFormat, PlainFormatOption
+from propsuggest.tui.cli.options import PlainFormat, PlainFormatOption, takes
 from propsuggest.tui.cli.output import print_report, progress_bar, say
 
 
@@ -14,23 +14,17 @@ def build(
         list[str],
         typer.Argument(metavar="SOURCE", help="Files, folders or URLs, or - for standard input."),
     ],
-    store: Annotated[Path, typer.Option("--store", metavar="FILE", help="The store to write.")],
+    store: Annotated[Path, takes("FILE", "The store to write.")],
     labels: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FILE", help="A label table, or a dump to take labels from. Repeat it for more."
-        ),
+        list[str] | None, takes("FILE", "A label table, or a dump to take labels from. Repeat it for more.")
     ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Replace the store, keeping its runs and judgements.")
     ] = False,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="Stop after this many items.")] = None,
-    language: Annotated[str, typer.Option(metavar="CODE", help="The language of the labels.")] = "en",
+    limit: Annotated[int | None, takes("N", "Stop after this many items.")] = None,
+    language: Annotated[str, takes("CODE", "The language of the labels.")] = "en",
     classifier: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="ID", help="A classifying property, in place of P31 and P279. Repeat it for more."
-        ),
+        list[str] | None, takes("ID", "A classifying property, in place of P31 and P279. Repeat it for more.")
     ] = None,
     wikidata: Annotated[
         bool | None,
@@ -46,11 +40,10 @@ def build(
     skip_broken: Annotated[
         bool, typer.Option("--skip-broken", help="Pass over broken lines, and count them.")
     ] = False,
-    sample: Annotated[int, typer.Option(metavar="N", help="The most items to keep whole.")] = 250_000,
-    memory: Annotated[str, typer.Option(metavar="SIZE", help="The most memory to use.")] = "4GB",
+    sample: Annotated[int, takes("N", "The most items to keep whole.")] = 250_000,
+    memory: Annotated[str, takes("SIZE", "The most memory to use.")] = "4GB",
     temp_dir: Annotated[
-        Path | None,
-        typer.Option(metavar="FOLDER", help="Where temporary files go. By default, beside the store."),
+        Path | None, takes("FOLDER", "Where temporary files go. By default, beside the store.")
     ] = None,
     synthetic: Annotated[bool, typer.Option("--synthetic", help="Mark the store as made-up data.")] = False,
     format: PlainFormatOption = PlainFormat.table,
@@ -63,9 +56,9 @@ def build(
     """
     import msgspec
 
-    from propsuggest.store.build import pipeline
-    from propsuggest.store.build.workspace import workspace_of
-    from propsuggest.store.exports.summary_report import summary_report
+    from propsuggest.store.ingest import pipeline
+    from propsuggest.store.ingest.workspace import workspace_of
+    from propsuggest.store.reports.summary_report import summary_report
 
     try:
         with progress_bar() as progress:

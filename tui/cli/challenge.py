@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from propsuggest.core.errors import InputError, UsageError
-from propsuggest.tui.cli.options import Format, FormatOption
+from propsuggest.tui.cli.options import Format, FormatOption, takes
 from propsuggest.tui.cli.output import print_report, progress_bar, say
 from propsuggest.tui.cli.runs import say_kept
 
@@ -23,22 +23,18 @@ app = typer.Typer(
 )
 
 
-def _file(help: str) -> Any:
-    return typer.Option(metavar="FILE", help=help)
-
-
-TaskOption = Annotated[int, typer.Option(metavar="1|2|3", help="1: ratings. 2: top five. 3: diverse lists.")]
-MappingOption = Annotated[str | None, _file("Each item's id, name and URI.")]
-FeaturesOption = Annotated[str | None, _file("N-Triples, or a table of subject, predicate and object.")]
-SeedOption = Annotated[
-    int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result.")
+TaskOption = Annotated[int, takes("1|2|3", "1: ratings. 2: top five. 3: diverse lists.")]
+MappingOption = Annotated[str | None, takes("FILE", "Each item's id, name and URI.")]
+FeaturesOption = Annotated[
+    str | None, takes("FILE", "N-Triples, or a table of subject, predicate and object.")
 ]
-ScaleOption = Annotated[float, typer.Option(metavar="N", help="The top of Task 1's scale.")]
+SeedOption = Annotated[int, takes("N", "The same seed gives the same result.", min=0, max=2**32 - 1)]
+ScaleOption = Annotated[float, takes("N", "The top of Task 1's scale.")]
 PredicateOption = Annotated[
     list[str] | None,
-    typer.Option(
-        metavar="ROLE=URI",
-        help="The predicate for author, subject, genre, series, sequel, broader, influence or abstract, "
+    takes(
+        "ROLE=URI",
+        "The predicate for author, subject, genre, series, sequel, broader, influence or abstract, "
         "if not DBpedia's for books. Repeat it for more.",
     ),
 ]
@@ -62,20 +58,17 @@ def _check_output(output: Path, *inputs: object) -> None:
 @app.command()
 def predict(
     task: TaskOption,
-    approach: Annotated[
-        str, typer.Option(metavar="NAME", help="One from `propsuggest challenge approaches`.")
-    ],
-    train: Annotated[str, _file("User, item and rating: graded for Task 1, otherwise 0 or 1.")],
+    approach: Annotated[str, takes("NAME", "One from `propsuggest challenge approaches`.")],
+    train: Annotated[str, takes("FILE", "User, item and rating: graded for Task 1, otherwise 0 or 1.")],
     mapping: MappingOption,
     features: FeaturesOption,
-    output: Annotated[Path, _file("Where to write user, item and score; - for standard output.")],
-    pairs: Annotated[str | None, _file("What to score in Tasks 1 and 2. Labels in it are ignored.")] = None,
-    diversifier: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For Task 3, in place of the approach's own.")
+    output: Annotated[Path, takes("FILE", "Where to write user, item and score; - for standard output.")],
+    pairs: Annotated[
+        str | None, takes("FILE", "What to score in Tasks 1 and 2. Labels in it are ignored.")
     ] = None,
+    diversifier: Annotated[str | None, takes("NAME", "For Task 3, in place of the approach's own.")] = None,
     diversity: Annotated[
-        float | None,
-        typer.Option(metavar="0..1", help="Use mmr, with this weight on diversity. [default: 0.4]"),
+        float | None, takes("0..1", "Use mmr, with this weight on diversity. [default: 0.4]")
     ] = None,
     predicate: PredicateOption = None,
     max_rating: ScaleOption = 5,
@@ -104,10 +97,12 @@ def predict(
 def score(
     submission: Annotated[str, typer.Argument(help="User, item and score.")],
     task: TaskOption,
-    gold: Annotated[str, _file("User, item and true rating.")],
+    gold: Annotated[str, takes("FILE", "User, item and true rating.")],
     mapping: MappingOption = None,
     features: FeaturesOption = None,
-    train: Annotated[str | None, _file("For Task 3: the training data, to find items already rated.")] = None,
+    train: Annotated[
+        str | None, takes("FILE", "For Task 3: the training data, to find items already rated.")
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail if the submission has any fault.")] = False,
     predicate: PredicateOption = None,
     max_rating: ScaleOption = 5,
@@ -116,7 +111,7 @@ def score(
     """Score anyone's submission, and name its faults. Task 3 needs --mapping and --features."""
     from propsuggest.store.challenge import api
     from propsuggest.store.challenge.dataset import Dataset
-    from propsuggest.store.exports.report import Report, Table
+    from propsuggest.store.reports.report import Report, Table
 
     data = Dataset(mapping, features, predicates=tuple(predicate or ()), max_rating=max_rating)
     with progress_bar() as progress:
@@ -142,42 +137,44 @@ def score(
 @app.command()
 def run(
     data: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FOLDER", help="Holds files named mapping, features, train-ratings and train-binary."
-        ),
+        Path | None, takes("FOLDER", "Holds files named mapping, features, train-ratings and train-binary.")
     ] = None,
     train: Annotated[
-        str | None, _file("Binary feedback for Tasks 2 and 3; with only --task 1, ratings.")
+        str | None, takes("FILE", "Binary feedback for Tasks 2 and 3; with only --task 1, ratings.")
     ] = None,
-    gold: Annotated[str | None, _file("The gold for --train. Without it, a seeded split is used.")] = None,
-    ratings: Annotated[str | None, _file("Graded ratings for Task 1.")] = None,
-    ratings_gold: Annotated[str | None, _file("The gold for --ratings. Without it, a seeded split.")] = None,
+    gold: Annotated[
+        str | None, takes("FILE", "The gold for --train. Without it, a seeded split is used.")
+    ] = None,
+    ratings: Annotated[str | None, takes("FILE", "Graded ratings for Task 1.")] = None,
+    ratings_gold: Annotated[
+        str | None, takes("FILE", "The gold for --ratings. Without it, a seeded split.")
+    ] = None,
     mapping: MappingOption = None,
     features: FeaturesOption = None,
     task: Annotated[
-        list[int] | None,
-        typer.Option(metavar="1|2|3", help="By default, all that have data. Repeat it for more."),
+        list[int] | None, takes("1|2|3", "By default, all that have data. Repeat it for more.")
     ] = None,
     approach: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME", help="By default, all. NAME+DIVERSIFIER swaps that. Repeat it for more."
-        ),
+        list[str] | None, takes("NAME", "By default, all. NAME+DIVERSIFIER swaps that. Repeat it for more.")
     ] = None,
     predicate: PredicateOption = None,
     max_rating: ScaleOption = 5,
     seed: SeedOption = 0,
-    store: Annotated[Path | None, _file("The store that keeps the runs. By default, the sample's.")] = None,
+    store: Annotated[
+        Path | None, takes("FILE", "The store that keeps the runs. By default, the sample's.")
+    ] = None,
     format: FormatOption = Format.table,
-    output: Annotated[Path | None, _file("Also write the report: .html, .csv, .json, .md or .tex.")] = None,
+    output: Annotated[
+        Path | None, takes("FILE", "Also write the report: .html, .csv, .json, .md or .tex.")
+    ] = None,
 ) -> None:
     """Run the approaches to the paper's Table 2, and keep a run for each task. With no files, on a sample."""
     from propsuggest.store.api import open_store
     from propsuggest.store.challenge import api
     from propsuggest.store.challenge.dataset import Dataset
-    from propsuggest.store.challenge.tables import challenge_report, export_challenge, render_challenge
+    from propsuggest.store.exports.challenge import export_challenge, render_challenge
     from propsuggest.store.exports.formats import format_of
+    from propsuggest.store.reports.challenge_tables import challenge_report
 
     found = Dataset.in_folder(data) if data else Dataset()
     if not any((data, train, gold, ratings, ratings_gold, mapping, features)):
@@ -213,6 +210,6 @@ def run(
 @app.command()
 def approaches(format: FormatOption = Format.table) -> None:
     """List the approaches and the diversifiers."""
-    from propsuggest.store.challenge.tables import approaches_report
+    from propsuggest.store.reports.challenge_tables import approaches_report
 
     print_report(approaches_report(), format)

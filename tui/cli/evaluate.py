@@ -15,6 +15,7 @@ from propsuggest.tui.cli.options import (
     StoreOption,
     TableOption,
     parameters,
+    takes,
 )
 from propsuggest.tui.cli.output import opened, progress_bar
 from propsuggest.tui.cli.runs import print_run, say_kept
@@ -23,17 +24,12 @@ from propsuggest.tui.cli.runs import print_run, say_kept
 def evaluate(
     store: StoreOption = None,
     ranker: RankerOption = None,
-    protocol: Annotated[
-        str, typer.Option(metavar="NAME", help="reconstruction or leave-one-out.")
-    ] = "reconstruction",
+    protocol: Annotated[str, takes("NAME", "reconstruction or leave-one-out.")] = "reconstruction",
     items: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", help="Test items. By default 10,000, or a fifth of those with four properties."
-        ),
+        int | None, takes("N", "Test items. By default 10,000, or a fifth of those with four properties.")
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="The same seed gives the same figures.")] = 0,
-    split: Annotated[str, typer.Option(metavar="NAME", help="test, or validation for tuning.")] = "test",
+    seed: Annotated[int, takes("N", "The same seed gives the same figures.")] = 0,
+    split: Annotated[str, takes("NAME", "test, or validation for tuning.")] = "test",
     show_classes: Annotated[
         bool, typer.Option("--show-classes", help="Never hide the classifying properties.")
     ] = False,
@@ -45,21 +41,21 @@ def evaluate(
     table: TableOption = None,
     measure: MeasureOption = None,
     output: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Also write the report: .html, .csv, .json, .md or .tex."),
+        Path | None, takes("FILE", "Also write the report: .html, .csv, .json, .md or .tex.")
     ] = None,
 ) -> None:
     """Measure rankers on held-out items, and keep the run. Without --ranker, all that are built in."""
-    from propsuggest.core.evaluation import cases
-    from propsuggest.core.evaluation.loop import PROTOCOLS, Settings
-    from propsuggest.core.evaluation.paper import ITEMS, TABLE_2
+    from propsuggest.core.evaluation.protocols.registry import protocol_named
+    from propsuggest.core.evaluation.published import ITEMS, TABLE_2
+    from propsuggest.core.evaluation.settings import Settings
+    from propsuggest.core.evaluation.splits import sizes
     from propsuggest.store.exports.formats import export_run, format_of
-    from propsuggest.store.exports.run_report import BRIEF, FULL, check_request
+    from propsuggest.store.reports.run_report import BRIEF, FULL, check_request
 
     settings = Settings(protocol, items, seed, split)
     formats = [format.value, *([] if output is None else [format_of(output)])]
     for each in formats:
-        check_request(PROTOCOLS[settings.protocol].blank_run(), table, measure, each)
+        check_request(protocol_named(settings.protocol).blank_run(), table, measure, each)
     if paper and settings.protocol != "reconstruction":
         raise UsageError(
             "The paper's experiment is the reconstruction protocol. Leave out --protocol or --paper."
@@ -67,7 +63,7 @@ def evaluate(
     source = opened(store)
     if paper:
         ranker = [*TABLE_2, *(ranker or ())]
-        items = min(ITEMS, cases.sizes(source.corpus.sample, settings.split)[1]) if items is None else items
+        items = min(ITEMS, sizes(source.experiments.protocol(settings))[1]) if items is None else items
     with progress_bar() as progress:
         run = source.evaluate(
             ranker,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from propsuggest.tui.cli.options import StoreOption
+from propsuggest.tui.cli.options import StoreOption, takes
 from propsuggest.tui.cli.output import opened, say
 
 app = typer.Typer(help="Write a store's contents for other programs.", no_args_is_help=True)
@@ -14,12 +14,9 @@ app = typer.Typer(help="Write a store's contents for other programs.", no_args_i
 
 @app.command()
 def rules(
-    output: Annotated[
-        Path,
-        typer.Option("--output", metavar="FILE", help="A CSV file; .gz compresses it, and - prints it."),
-    ],
+    output: Annotated[Path, takes("FILE", "A CSV file; .gz compresses it, and - prints it.")],
     store: StoreOption = None,
-    min_probability: Annotated[float, typer.Option(metavar="P", help="Keep the rules above this.")] = 0.01,
+    min_probability: Annotated[float, takes("P", "Keep the rules above this.")] = 0.01,
 ) -> None:
     """Write the rules as the wbs_propertypairs table that the PropertySuggester extension imports."""
     from propsuggest.store.exports.propertypairs import export_rules
@@ -33,7 +30,7 @@ def rules(
 
 @app.command()
 def judgements(
-    output: Annotated[Path, typer.Option("--output", metavar="FILE", help="A CSV file.")],
+    output: Annotated[Path, takes("FILE", "A CSV file.")],
     store: StoreOption = None,
 ) -> None:
     """Write the marks that editors gave on the app's Judge screen."""

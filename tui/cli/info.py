@@ -13,7 +13,7 @@ def info(store: StoreOption = None, format: PlainFormatOption = PlainFormat.tabl
     """Show what a store holds, what its build skipped, and which values classify its items."""
     import msgspec
 
-    from propsuggest.store.exports.summary_report import discovered_table, summary_report
+    from propsuggest.store.reports.summary_report import discovered_table, summary_report
 
     source = opened(store)
     discovered = discovered_table(source)

@@ -2,11 +2,15 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from propsuggest.core.errors import UsageError
+
+
+def takes(metavar: str, help: str, **checks: Any) -> Any:
+    return typer.Option(metavar=metavar, help=help, **checks)
 
 
 class Format(StrEnum):
@@ -23,22 +27,13 @@ class PlainFormat(StrEnum):
     json = "json"
 
 
-StoreOption = Annotated[
-    Path | None, typer.Option("--store", metavar="FILE", help="The store. Without one, the synthetic sample.")
-]
+StoreOption = Annotated[Path | None, takes("FILE", "The store. Without one, the synthetic sample.")]
 RankerOption = Annotated[
     list[str] | None,
-    typer.Option(
-        "--ranker",
-        metavar="NAME",
-        help="A ranker from `propsuggest rankers`, or module:Class. Repeat it for more.",
-    ),
+    takes("NAME", "A ranker from `propsuggest rankers`, or module:Class. Repeat it for more."),
 ]
 ParamOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--param", metavar="NAME=VALUE", help="A parameter; write RANKER.NAME=VALUE for one ranker."
-    ),
+    list[str] | None, takes("NAME=VALUE", "A parameter; write RANKER.NAME=VALUE for one ranker.")
 ]
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print it.")]
 PlainFormatOption = Annotated[
@@ -46,17 +41,13 @@ PlainFormatOption = Annotated[
 ]
 TableOption = Annotated[
     list[str] | None,
-    typer.Option(
-        "--table",
-        metavar="NAME",
-        help="measures, significance, pairs, classes, sizes, properties, cost, paper, standings, figures "
+    takes(
+        "NAME",
+        "measures, significance, pairs, classes, sizes, properties, cost, paper, standings, figures "
         "or items. Repeat it for more.",
     ),
 ]
-MeasureOption = Annotated[
-    str | None,
-    typer.Option("--measure", metavar="NAME", help="The measure to order, test and break down by."),
-]
+MeasureOption = Annotated[str | None, takes("NAME", "The measure to order, test and break down by.")]
 
 
 def parameters(pairs: list[str] | None) -> dict[str, str]:

@@ -12,7 +12,7 @@ from propsuggest.core.progress import Progress, Update
 
 if TYPE_CHECKING:
     from propsuggest.store.api import Store
-    from propsuggest.store.exports.report import Report
+    from propsuggest.store.reports.report import Report
     from propsuggest.tui.cli.bar import Bar
 
 

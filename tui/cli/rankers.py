@@ -9,7 +9,7 @@ def rankers(format: FormatOption = Format.table) -> None:
     from propsuggest.core.errors import UsageError
     from propsuggest.core.rankers.choice import choose
     from propsuggest.core.rankers.registry import entries
-    from propsuggest.store.exports.report import Cell, Report, Table
+    from propsuggest.store.reports.report import Cell, Report, Table
 
     rows: list[list[Cell]] = []
     for entry in entries():

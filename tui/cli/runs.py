@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from propsuggest.tui.cli.options import Format, FormatOption, MeasureOption, StoreOption, TableOption
+from propsuggest.tui.cli.options import Format, FormatOption, MeasureOption, StoreOption, TableOption, takes
 from propsuggest.tui.cli.output import opened, print_report, say
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ RunArgument = Annotated[
 
 def print_run(run: Run, format: Format, tables: list[str] | None, measure: str | None) -> None:
     from propsuggest.store.exports.formats import render_run
-    from propsuggest.store.exports.run_report import run_report
+    from propsuggest.store.reports.run_report import run_report
 
     if format is Format.table:
         print_report(run_report(run, tables, measure))
@@ -53,13 +53,12 @@ def _bare(context: typer.Context, store: StoreOption = None, format: FormatOptio
 @app.command("list")
 def list_runs(store: StoreOption = None, format: FormatOption = Format.table) -> None:
     """List the runs, the latest first."""
-    from propsuggest.store.exports.report import Cell, Report, Table
+    from propsuggest.store.reports.report import Cell, Report, Table
 
     rows: list[list[Cell]] = []
     for entry in opened(store).runs.entries():
-        kind = ", ".join([entry.kind, *entry.settings.get("caveats", [])])
+        kind, seed = ", ".join([entry.kind, *entry.origin.caveats]), str(entry.origin.seed)
         best, figure = next(iter(entry.figures.items()))
-        seed = str(entry.settings.get("seed", ""))
         rows.append(
             [
                 entry.id,
@@ -100,7 +99,7 @@ def compare(
     measure: MeasureOption = None,
 ) -> None:
     """Compare two runs, with a paired test if they have the same cases."""
-    from propsuggest.store.exports.comparison import comparison_report
+    from propsuggest.store.reports.comparison import comparison_report
 
     runs = opened(store).runs
     print_report(comparison_report(runs.load(first), runs.load(second), measure), format)
@@ -108,14 +107,11 @@ def compare(
 
 @app.command()
 def export(
-    output: Annotated[Path, typer.Option(metavar="FILE", help="Where to write; for trec, a folder.")],
+    output: Annotated[Path, takes("FILE", "Where to write; for trec, a folder.")],
     run: RunArgument = None,
     store: StoreOption = None,
     format: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="html, csv, json, markdown, latex or trec. By default the suffix tells."
-        ),
+        str | None, takes("NAME", "html, csv, json, markdown, latex or trec. By default the suffix tells.")
     ] = None,
     table: TableOption = None,
     measure: MeasureOption = None,

@@ -18,6 +18,7 @@ from propsuggest.tui.cli.options import (
     RankerOption,
     StoreOption,
     parameters,
+    takes,
 )
 from propsuggest.tui.cli.output import opened, print_report, progress_bar, say
 
@@ -38,13 +39,9 @@ def suggest(
     ] = None,
     store: StoreOption = None,
     ranker: RankerOption = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many properties to suggest.")] = 7,
-    item: Annotated[
-        str | None, typer.Option(metavar="ID", help="Start from a stored item, by id or label.")
-    ] = None,
-    batch: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="One item's terms a line; - reads standard input.")
-    ] = None,
+    top: Annotated[int, takes("N", "How many properties to suggest.", min=1)] = 7,
+    item: Annotated[str | None, takes("ID", "Start from a stored item, by id or label.")] = None,
+    batch: Annotated[Path | None, takes("FILE", "One item's terms a line; - reads standard input.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Say why each property is suggested.")] = False,
     param: ParamOption = None,
     format: PlainFormatOption = PlainFormat.table,
@@ -68,7 +65,7 @@ def suggest(
         say(f"Note: This store is {' and '.join(caveats)}{approximate}.")
 
     def reasons(terms: Item, name: str, suggestion: Suggestion) -> list[str]:
-        from propsuggest.store.exports.explanations import explanation_lines
+        from propsuggest.store.reports.explanations import explanation_lines
 
         return explanation_lines(fitted[name].explain(terms, int(suggestion.property[1:])), source.names)
 
@@ -85,7 +82,7 @@ def suggest(
 
 def _batch(store: Store, path: Path) -> Iterator[list[Item]]:
     """A pipe is answered line by line, since its writer may be waiting for the answer."""
-    from propsuggest.store.readers.batch import read_batch
+    from propsuggest.store.lookup.batch import read_batch
 
     at_once = _LINES_AT_ONCE if path.is_file() else 1
     chunk: list[Item] = []
@@ -118,7 +115,7 @@ def _record(ranker: str, suggestion: Suggestion, why: Reasons) -> dict[str, Any]
 
 def _print_table(store: Store, item: Item, lists: dict[str, list[Suggestion]], why: Reasons) -> None:
     from propsuggest.core.terms import without_implied
-    from propsuggest.store.exports.report import Cell, Report, Table
+    from propsuggest.store.reports.report import Cell, Report, Table
 
     tables = []
     for name, suggestions in lists.items():

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from propsuggest.core.significance import Estimate
 from propsuggest.core.text import printable
-from propsuggest.store.exports.report import Cell, Report, Table, cell_text
+from propsuggest.store.reports.report import Cell, Report, Table, cell_text
 
 _PIPE_WIDTH = 10_000
 _GAP = 2

@@ -5,7 +5,7 @@ from textual.binding import Binding
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.rankers.registry import PAPER_RANKERS
 from propsuggest.tui.dialogs.ticks import Tickable, TickDialog
-from propsuggest.tui.session import Session
+from propsuggest.tui.state.session import Session
 
 _RULES_ONLY = "needs items; this store has rules only"
 

@@ -1,32 +1,40 @@
 """What the app's screens have in common."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.dom import DOMNode
+from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, Input, Static
 
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.store.api import Store
+from propsuggest.tui.dialogs.messages import CommandDialog
+from propsuggest.tui.dialogs.rankers import RankerDialog
 from propsuggest.tui.guard import Guarded
-from propsuggest.tui.session import Session
+from propsuggest.tui.state.session import Session
+from propsuggest.tui.state.shell import Shell
 from propsuggest.tui.widgets.columns import Columns
 from propsuggest.tui.widgets.navigation import Navigation
 from propsuggest.tui.widgets.passage import Passage
-
-if TYPE_CHECKING:
-    from propsuggest.tui.app import Propsuggest
 
 _APP_KEYS_WIDTH = len(" ^q Quit  ? Help | ^p More ")
 _NEEDS_ITEMS = (
     "This screen needs items, and this store has rules only.\n\n"
     "On the Data screen, open a store that was built from a dump, a statement table or property sets."
 )
+
+
+@dataclass
+class StoreChosen(Message):
+    path: Path | None
+    """None stands for the sample."""
+    ask: bool = False
 
 
 class Page(Guarded, Screen[None]):
@@ -38,7 +46,7 @@ class Page(Guarded, Screen[None]):
 
     BINDINGS = [Binding("escape", "stop_typing", show=False)]
 
-    app: Propsuggest
+    app: Shell
 
     @property
     def session(self) -> Session:
@@ -112,9 +120,12 @@ class Page(Guarded, Screen[None]):
                     found.setdefault(binding.action, (node, binding))
         return list(found.values())
 
-    async def ask_for_rankers(self, chosen: list[Choice]) -> list[Choice]:
-        from propsuggest.tui.dialogs.rankers import RankerDialog
+    def show_command(self, command: str) -> None:
+        self.app.copy_to_clipboard(command)
+        self.app.command = command
+        self.app.push_screen(CommandDialog(command))
 
+    async def ask_for_rankers(self, chosen: list[Choice]) -> list[Choice]:
         names: list[str] | None = await self.app.push_screen_wait(RankerDialog(self.session, chosen))
         return self.session.usable(names or ())
 
@@ -122,5 +133,5 @@ class Page(Guarded, Screen[None]):
         """Let the user choose the rankers that Explore, Replay and Judge show."""
         if chosen := await self.ask_for_rankers(self.session.choices):
             self.session.choose(chosen)
-            self.app.lineup.keep_only(chosen)
+            self.app.loader.keep_only(chosen)
         return bool(chosen)

@@ -14,7 +14,7 @@ from textual.widgets import Input
 from propsuggest.core.terms import format_term, property_of, value_of
 from propsuggest.core.text import fold
 from propsuggest.store.api import Store
-from propsuggest.store.names import LONGEST_NAME
+from propsuggest.store.lookup.names import LONGEST_NAME
 from propsuggest.store.sqlite.labels import Match, words
 from propsuggest.tui.guard import Guarded
 from propsuggest.tui.text import MUTED, counted, lines, plain, spread

@@ -1,27 +1,23 @@
 """One line that runs a long job in a child process and shows how far it has come."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from time import monotonic
-from typing import TYPE_CHECKING, Any
 
 from textual.content import Content
 from textual.widget import Widget
 
 from propsuggest.core.progress import Progress, Update, silent
-from propsuggest.store.jobs import run_job
-from propsuggest.tui.cli.bar import status_text as status
+from propsuggest.store.jobs.runner import Result, run_job
+from propsuggest.tui.state.shell import Shell
+from propsuggest.tui.status import status_text as status
 from propsuggest.tui.text import MUTED, bar, fitted, plain
 from propsuggest.tui.widgets.navigation import Navigation
-
-if TYPE_CHECKING:
-    from propsuggest.tui.app import Propsuggest
 
 
 class JobBar(Widget):
     DEFAULT_CSS = "JobBar { height: 1; padding: 0 1; text-wrap: nowrap; }"
 
-    app: Propsuggest
+    app: Shell
 
     def __init__(self, page: str, idle: str = "") -> None:
         super().__init__()
@@ -36,9 +32,7 @@ class JobBar(Widget):
         self._idle = text
         self.refresh()
 
-    async def run(
-        self, target: str, *arguments: object, progress: Progress = silent, **options: object
-    ) -> Any:
+    async def run(self, call: Callable[..., Result], progress: Progress = silent) -> Result:
         """As `run_job`. Cancel the worker that awaits this to cancel the job."""
 
         def report(update: Update) -> None:
@@ -49,7 +43,7 @@ class JobBar(Widget):
         self._show(Update("Starting"))
         self.screen.refresh_bindings()
         try:
-            result = await run_job(target, *arguments, progress=report, notice=self.app.notify, **options)
+            result = await run_job(call, report, self.app.notify)
             self._idle = "Done."
             return result
         finally:

@@ -1,26 +1,21 @@
 """The top line: the screens, and which store is open."""
 
-from __future__ import annotations
-
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from textual.content import Content
 from textual.events import Click
 from textual.widget import Widget
 
 from propsuggest.store.home import sample_path
+from propsuggest.tui.state.shell import Shell
 from propsuggest.tui.text import MUTED, fitted, plain
-
-if TYPE_CHECKING:
-    from propsuggest.tui.app import Propsuggest
 
 
 class Navigation(Widget):
     DEFAULT_CSS = "Navigation { dock: top; height: 1; background: $surface; text-wrap: nowrap; }"
     ALLOW_SELECT = False
 
-    app: Propsuggest
+    app: Shell
 
     def _tabs(self) -> list[Content]:
         """The app's name where there is room, then a tab a screen."""
@@ -50,4 +45,4 @@ class Navigation(Widget):
             (name for name, end in zip(self.app.pages, ends, strict=True) if event.x < end), "Data"
         )
         if event.x >= name_end:
-            self.app.call_later(self.app.action_show, clicked)
+            self.app.call_later(self.app.run_action, f"show('{clicked}')")

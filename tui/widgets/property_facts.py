@@ -27,7 +27,7 @@ def property_facts(store: Store, prop: int) -> list[Content]:
         plain("It may have been deleted from Wikidata." if entity.possibly_deleted else "", "$warning"),
         plain(entity.description),
         plain(_DATATYPES.get(entity.datatype, entity.datatype and f"Its datatype is {entity.datatype}.")),
-        plain(f"Used on {counted(count, 'item')}{share}."),
+        plain(f"Used on {'about ' * (prop in corpus.estimated)}{counted(count, 'item')}{share}."),
         plain(f"Also called {', '.join(entity.aliases[:6])}." if entity.aliases else "", MUTED),
     ]
     return [fact for fact in facts if fact]

@@ -6,7 +6,7 @@ from textual.widgets import DataTable
 
 from propsuggest.core.significance import Estimate
 from propsuggest.core.text import printable
-from propsuggest.store.exports.report import Cell, Table, cell_text
+from propsuggest.store.reports.report import Cell, Table, cell_text
 from propsuggest.tui.text import plain
 
 _WIDEST = 60

@@ -14,7 +14,7 @@ from propsuggest.core.progress import Progress, Update, silent
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingData:
     """All that a scorer may learn from."""
 
     train: Feedback
@@ -75,7 +75,7 @@ class Signal(ABC):
     """
 
     @abstractmethod
-    def fit(self, lesson: Lesson) -> None: ...
+    def fit(self, training: TrainingData) -> None: ...
 
     @abstractmethod
     def columns(self, profiles: Feedback, pairs: Pairs) -> list[Floats]: ...

@@ -6,7 +6,7 @@ import numpy as np
 
 from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge.feedback import Feedback, Pairs
-from propsuggest.core.challenge.scorers.base import BlockScorer, Lesson, Scorer
+from propsuggest.core.challenge.scorers.base import BlockScorer, Scorer, TrainingData
 
 
 class ItemScorer(Scorer):
@@ -21,11 +21,11 @@ class ItemScorer(Scorer):
         return np.tile(self.scores.astype(np.float32), (profiles.users, 1))
 
 
-class Popularity(ItemScorer):
+class MostLiked(ItemScorer):
     """How many users liked the item."""
 
-    def fit(self, lesson: Lesson) -> None:
-        self.scores = lesson.train.by_item(lesson.train.likes)
+    def fit(self, training: TrainingData) -> None:
+        self.scores = training.train.by_item(training.train.likes)
 
 
 @dataclass
@@ -34,20 +34,20 @@ class ItemMean(ItemScorer):
 
     damping: float = 5
 
-    def fit(self, lesson: Lesson) -> None:
-        train = lesson.train
+    def fit(self, training: TrainingData) -> None:
+        train = training.train
         mean = train.value.mean()
         self.scores = mean + train.by_item(train.value - mean) / (train.by_item() + self.damping)
 
 
 class GlobalMean(ItemScorer):
-    def fit(self, lesson: Lesson) -> None:
-        self.scores = np.full(lesson.train.items, lesson.train.value.mean())
+    def fit(self, training: TrainingData) -> None:
+        self.scores = np.full(training.train.items, training.train.value.mean())
 
 
 class Random(BlockScorer):
-    def fit(self, lesson: Lesson) -> None:
-        self._random = np.random.default_rng(lesson.seed)
+    def fit(self, training: TrainingData) -> None:
+        self._random = np.random.default_rng(training.seed)
 
     def score_all(self, profiles: Feedback) -> Floats:
         return self._random.random((profiles.users, profiles.items), np.float32)
@@ -60,8 +60,8 @@ class Bias(Scorer):
     user_damping: float = 4
     item_damping: float = 10
 
-    def fit(self, lesson: Lesson) -> None:
-        train = lesson.train
+    def fit(self, training: TrainingData) -> None:
+        train = training.train
         self._mean = float(train.value.mean())
         self._item: Floats = np.zeros(train.items)
         for _ in range(10):

@@ -9,7 +9,7 @@ import numpy as np
 from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback, Pairs
-from propsuggest.core.challenge.scorers.base import Lesson, Scorer
+from propsuggest.core.challenge.scorers.base import Scorer, TrainingData
 from propsuggest.core.challenge.scorers.baselines import Bias
 
 ROLES = ("author", "subject", "genre", "series")
@@ -31,12 +31,12 @@ class NeighbourhoodBayes(Scorer):
 
     clusters: int = 12
 
-    def fit(self, lesson: Lesson) -> None:
+    def fit(self, training: TrainingData) -> None:
         from sklearn.naive_bayes import MultinomialNB
 
-        train, content = lesson.train, lesson.catalogue.content
+        train, content = training.train, training.catalogue.content
         self._space = mx.embed(mx.beside([mx.unit_rows(mx.transposed(train.rated), 0.35), content]), 32)
-        self._users = _k_means(self._place(train), min(self.clusters, train.users // 20), lesson.seed)
+        self._users = _k_means(self._place(train), min(self.clusters, train.users // 20), training.seed)
         self._odds = np.zeros((self._users.n_clusters, train.items), np.float32)
         for cluster, odds in enumerate(self._odds):
             members = train.where(self._users.labels_[train.user] == cluster)
@@ -61,15 +61,15 @@ class ClusteredContent(Scorer):
     clusters: int = 200
     damping: float = 3
 
-    def fit(self, lesson: Lesson) -> None:
+    def fit(self, training: TrainingData) -> None:
         self._bias = Bias()
-        self._bias.fit(lesson)
-        values = mx.columns_between(lesson.catalogue.values(*ROLES), 2, np.inf)
+        self._bias.fit(training)
+        values = mx.columns_between(training.catalogue.values(*ROLES), 2, np.inf)
         count = values.shape[1]
         cluster = np.zeros(count, np.int64)
         if count:
-            places = mx.unit(values.T @ lesson.catalogue.embedding)
-            cluster = _k_means(places, min(self.clusters, count // 3), lesson.seed).labels_
+            places = mx.unit(values.T @ training.catalogue.embedding)
+            cluster = _k_means(places, min(self.clusters, count // 3), training.seed).labels_
         self.items = mx.unit_rows(values @ mx.matrix(np.arange(count), cluster, (count, self.clusters)))
 
     def _users(self, profiles: Feedback) -> Floats:

@@ -8,7 +8,7 @@ from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback, Pairs
 from propsuggest.core.challenge.matrices import Sparse
-from propsuggest.core.challenge.scorers.base import BlockScorer, Lesson, Scorer
+from propsuggest.core.challenge.scorers.base import BlockScorer, Scorer, TrainingData
 
 
 @dataclass
@@ -20,9 +20,9 @@ class VectorSpace(Scorer):
 
     size: int = 256
 
-    def fit(self, lesson: Lesson) -> None:
-        content = lesson.catalogue.content
-        features, random = content.shape[1], np.random.default_rng(lesson.seed)
+    def fit(self, training: TrainingData) -> None:
+        content = training.catalogue.content
+        features, random = content.shape[1], np.random.default_rng(training.seed)
         rows = np.repeat(np.arange(features), 8)
         places, signs = random.integers(self.size, size=len(rows)), random.choice([-1, 1], len(rows))
         self.items = mx.unit((content @ mx.matrix(rows, places, (features, self.size), signs)).toarray())
@@ -49,11 +49,11 @@ class FeatureRules(BlockScorer):
 
     roles: tuple[str, ...] = ("author", "series", "genre", "subject")
 
-    def fit(self, lesson: Lesson) -> None:
-        self._values = mx.columns_between(lesson.catalogue.values(*self.roles), 2, np.inf)
+    def fit(self, training: TrainingData) -> None:
+        self._values = mx.columns_between(training.catalogue.values(*self.roles), 2, np.inf)
         rarity = mx.column_counts(self._values) ** -0.5
         self._meeting = mx.transposed(mx.scale_columns(self._values, rarity))
-        self._tie_break = (lesson.train.by_item(lesson.train.likes) * 1e-6).astype(np.float32)
+        self._tie_break = (training.train.by_item(training.train.likes) * 1e-6).astype(np.float32)
 
     def rules(self, profiles: Feedback) -> Sparse:
         """Users × values: each rule's strength."""

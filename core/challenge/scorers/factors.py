@@ -9,12 +9,12 @@ from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback, Pairs
 from propsuggest.core.challenge.matrices import Sparse
-from propsuggest.core.challenge.scorers.base import Lesson, Scorer
+from propsuggest.core.challenge.scorers.base import Scorer, TrainingData
 from propsuggest.core.challenge.scorers.baselines import Bias
 
 
 @dataclass
-class Factorization(Scorer):
+class BiasedFactors(Scorer):
     """biases + (p_user + the sum of y over the rated items ÷ √their number) · q_item, fitted by L-BFGS.
 
     With `from_features`, q is the sum of the item's features' factors; otherwise it is free. With
@@ -29,11 +29,11 @@ class Factorization(Scorer):
     penalty: float = 8
     steps: int = 60
 
-    def fit(self, lesson: Lesson) -> None:
-        train = lesson.train
+    def fit(self, training: TrainingData) -> None:
+        train = training.train
         self._bias = Bias()
-        self._bias.fit(lesson)
-        self.design = self._design(lesson)
+        self._bias.fit(training)
+        self.design = self._design(training)
         history, targets = mx.unit_rows(train.rated), self._targets(train)
         cuts = np.cumsum([train.users, self.design.shape[1], train.items if self.implicit else 0])
 
@@ -50,19 +50,19 @@ class Factorization(Scorer):
             value = errors @ errors + np.sum(user_gram * item_gram) + self.penalty * flat @ flat
             return float(value) / 2, np.vstack(slopes).ravel() + self.penalty * flat
 
-        start = np.random.default_rng(lesson.seed).normal(0, 0.05, cuts[-1] * self.size)
+        start = np.random.default_rng(training.seed).normal(0, 0.05, cuts[-1] * self.size)
         found = minimize(
             loss, start, jac=True, method="L-BFGS-B", options={"maxiter": self.steps, "maxcor": 4}
         )
         _, self.factors, self._implied = np.split(found.x.astype(np.float32).reshape(-1, self.size), cuts[:2])
         self.items: Floats = self.design @ self.factors
 
-    def _design(self, lesson: Lesson) -> Sparse:
+    def _design(self, training: TrainingData) -> Sparse:
         """Items × whatever has factors."""
-        count = lesson.train.items
+        count = training.train.items
         if not self.from_features:
             return mx.matrix(np.arange(count), np.arange(count), (count, count))
-        catalogue = lesson.catalogue
+        catalogue = training.catalogue
         informative = mx.tfidf(mx.columns_between(catalogue.features, 5, np.inf))
         return mx.beside([informative, mx.columns_between(catalogue.values("author"), 1, np.inf)])
 

@@ -11,7 +11,7 @@ from propsuggest.core.arrays import Floats, Ints
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback, Pairs
 from propsuggest.core.challenge.matrices import Sparse
-from propsuggest.core.challenge.scorers.base import Lesson, Scorer
+from propsuggest.core.challenge.scorers.base import Scorer, TrainingData
 
 PIECE = 64
 """A longer profile is cut into pieces that are solved apart and averaged, so the cost stays linear."""
@@ -62,9 +62,9 @@ class KernelRidge(Scorer):
     personal: dict[str, float] = field(default_factory=PERSONAL.copy)
     noise: float = 0.39
 
-    def fit(self, lesson: Lesson) -> None:
-        train = lesson.train
-        views = _views(lesson)
+    def fit(self, training: TrainingData) -> None:
+        train = training.train
+        views = _views(training)
         self._personal = _weighted(views, self.personal)
         self._mean = float(train.value.mean())
         self._centre = train.by_item() @ self._personal.dense / len(train)
@@ -119,8 +119,8 @@ def _pieces(feedback: Feedback) -> Iterator[Ints]:
         yield np.where(offsets < sizes[owner[batch]], starts[owner[batch]] + offsets, -1)
 
 
-def _views(lesson: Lesson) -> dict[str, "Sparse | Floats"]:
-    catalogue, train = lesson.catalogue, lesson.train
+def _views(training: TrainingData) -> dict[str, "Sparse | Floats"]:
+    catalogue, train = training.catalogue, training.train
     raters = mx.unit_rows(mx.transposed(train.rated), 0.35)
     fame = np.log1p(train.by_item())
     return {

@@ -10,15 +10,15 @@ from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback, Pairs
 from propsuggest.core.challenge.matrices import Sparse
-from propsuggest.core.challenge.scorers.base import Lesson, Scorer, Shortlist, Signal
+from propsuggest.core.challenge.scorers.base import Scorer, Shortlist, Signal, TrainingData
 from propsuggest.core.challenge.scorers.baselines import Bias
 
 Weigh = Callable[[Feedback], Sparse]
-Similarity = Callable[[Lesson], Sparse]
+Similarity = Callable[[TrainingData], Sparse]
 """Gives a sparse matrix of items × items: from a rated item to a candidate."""
 
 
-class Neighbours(Scorer):
+class NeighbourSum(Scorer):
     """The sum, over neighbours, of similarity × 1 for a liked item or `disliked` for another."""
 
     disliked: float
@@ -38,14 +38,14 @@ class Neighbours(Scorer):
 
 
 @dataclass
-class ItemNeighbours(Neighbours):
+class ItemNeighbours(NeighbourSum):
     similarity: Similarity
     disliked: float = 0
 
-    def fit(self, lesson: Lesson) -> None:
-        self.similar = self.similarity(lesson)
+    def fit(self, training: TrainingData) -> None:
+        self.similar = self.similarity(training)
         # Far too small to outweigh evidence: it orders the items that no neighbour reaches.
-        self._tie_break = (lesson.train.by_item(lesson.train.likes) * 1e-9).astype(np.float32)
+        self._tie_break = (training.train.by_item(training.train.likes) * 1e-9).astype(np.float32)
 
     def spread(self, profiles: Feedback, weigh: Weigh) -> Sparse:
         return weigh(profiles) @ self.similar
@@ -70,15 +70,15 @@ class ItemNeighbours(Neighbours):
 
 
 @dataclass
-class UserNeighbours(Neighbours):
+class UserNeighbours(NeighbourSum):
     """Neighbours are the users whose rated items have the highest cosine with the profile's."""
 
     neighbours: int = 80
     disliked: float = 0
 
-    def fit(self, lesson: Lesson) -> None:
-        self._train = lesson.train
-        self._raters = mx.transposed(mx.unit_rows(lesson.train.rated))
+    def fit(self, training: TrainingData) -> None:
+        self._train = training.train
+        self._raters = mx.transposed(mx.unit_rows(training.train.rated))
 
     def spread(self, profiles: Feedback, weigh: Weigh) -> Sparse:
         return mx.nearest(mx.unit_rows(profiles.rated), self._raters, self.neighbours) @ weigh(self._train)
@@ -88,14 +88,14 @@ class UserNeighbours(Neighbours):
 class Deviation(Scorer):
     """A rating: the biases, plus the neighbours' weighted mean deviation from theirs."""
 
-    neighbours: Neighbours
+    neighbours: NeighbourSum
     damping: float = 0.5
     bias: Bias = field(default_factory=Bias)
 
-    def fit(self, lesson: Lesson) -> None:
-        self.bias.fit(lesson)
-        self.neighbours.fit(lesson)
-        self._train = lesson.train
+    def fit(self, training: TrainingData) -> None:
+        self.bias.fit(training)
+        self.neighbours.fit(training)
+        self._train = training.train
         self._trained = self._train.matrix(self.bias.residuals(self._train))
 
     def _residuals(self, feedback: Feedback) -> Sparse:
@@ -117,10 +117,10 @@ class Deviation(Scorer):
 class Votes(Signal):
     """Two columns: the similarity to all the rated items, and to the liked less the disliked."""
 
-    neighbours: Neighbours
+    neighbours: NeighbourSum
 
-    def fit(self, lesson: Lesson) -> None:
-        self.neighbours.fit(lesson)
+    def fit(self, training: TrainingData) -> None:
+        self.neighbours.fit(training)
 
     def columns(self, profiles: Feedback, pairs: Pairs) -> list[Floats]:
         chosen = self.neighbours.spread(profiles, lambda feedback: feedback.rated)

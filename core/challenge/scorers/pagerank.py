@@ -7,7 +7,7 @@ import numpy as np
 from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback
-from propsuggest.core.challenge.scorers.base import BlockScorer, Lesson
+from propsuggest.core.challenge.scorers.base import BlockScorer, TrainingData
 
 ROLES = ("author", "subject", "genre", "series")
 
@@ -26,8 +26,8 @@ class PageRank(BlockScorer):
     rounds: int = 3
     """Steps from items to other nodes and back, after which the series is cut off."""
 
-    def fit(self, lesson: Lesson) -> None:
-        train, catalogue = lesson.train, lesson.catalogue
+    def fit(self, training: TrainingData) -> None:
+        train, catalogue = training.train, training.catalogue
         edges = mx.beside([catalogue.values(*ROLES), mx.transposed(train.liked)])
         edges = mx.columns_between(edges, 2, np.inf)
         self._out = mx.transposed(mx.stochastic(edges)) * self.damping

@@ -9,8 +9,8 @@ from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.catalogue import HUB, NEIGHBOURS, Catalogue
 from propsuggest.core.challenge.feedback import Feedback
 from propsuggest.core.challenge.matrices import Sparse
-from propsuggest.core.challenge.scorers.base import BlockScorer, Lesson
-from propsuggest.core.challenge.vocabulary import local_name
+from propsuggest.core.challenge.roles import local_name
+from propsuggest.core.challenge.scorers.base import BlockScorer, TrainingData
 
 MOST_PREDICATES = 15
 
@@ -25,8 +25,8 @@ class PathPatterns(BlockScorer):
 
     prior: float = 0.5
 
-    def fit(self, lesson: Lesson) -> None:
-        self.paths = {name: paths for name, paths in _patterns(lesson.catalogue).items() if paths.nnz}
+    def fit(self, training: TrainingData) -> None:
+        self.paths = {name: paths for name, paths in _patterns(training.catalogue).items() if paths.nnz}
 
     def weights(self, profiles: Feedback, paths: Sparse) -> Floats:
         signs = profiles.weighted(1, -1)

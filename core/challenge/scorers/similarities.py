@@ -8,7 +8,7 @@ from scipy import sparse
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.catalogue import HUB, NEIGHBOURS
 from propsuggest.core.challenge.matrices import Sparse
-from propsuggest.core.challenge.scorers.base import Lesson
+from propsuggest.core.challenge.scorers.base import TrainingData
 from propsuggest.core.challenge.scorers.neighbours import Similarity
 
 
@@ -25,16 +25,16 @@ class SameUsers:
     damping: float = 0
     keep: int = 300
 
-    def __call__(self, lesson: Lesson) -> Sparse:
-        train = lesson.train
+    def __call__(self, training: TrainingData) -> Sparse:
+        train = training.train
         raters = np.maximum(train.by_item() + self.damping, 1)
         left = mx.scale_rows(mx.transposed(train.rated), raters**-self.source)
         right = mx.scale_rows(train.rated, np.maximum(train.by_user(), 1) ** -self.activity)
         return mx.nearest(left, mx.scale_columns(right, raters**-self.target), self.keep)
 
 
-def same_content(lesson: Lesson) -> Sparse:
-    return lesson.catalogue.similar
+def same_content(training: TrainingData) -> Sparse:
+    return training.catalogue.similar
 
 
 @dataclass(frozen=True)
@@ -43,27 +43,27 @@ class Same:
 
     role: str
 
-    def __call__(self, lesson: Lesson) -> Sparse:
-        values = mx.unit_rows(mx.columns_between(lesson.catalogue.values(self.role), 2, HUB))
+    def __call__(self, training: TrainingData) -> Sparse:
+        values = mx.unit_rows(mx.columns_between(training.catalogue.values(self.role), 2, HUB))
         return mx.nearest(values, mx.transposed(values), NEIGHBOURS)
 
 
-def sequels(lesson: Lesson) -> Sparse:
+def sequels(training: TrainingData) -> Sparse:
     """1 for the next or the previous item of a series, and ½ for the one beyond."""
-    links = lesson.catalogue.linked(lesson.catalogue.predicates("sequel"))
+    links = training.catalogue.linked(training.catalogue.predicates("sequel"))
     step = mx.binary(links + mx.transposed(links))
     return step.maximum(mx.binary(mx.nearest(step, step, NEIGHBOURS)) * 0.5)
 
 
-def mentions(lesson: Lesson) -> Sparse:
+def mentions(training: TrainingData) -> Sparse:
     """1 for each direction in which one item links to the other."""
-    links = lesson.catalogue.linked(list(range(len(lesson.catalogue.graph.predicates))))
+    links = training.catalogue.linked(list(range(len(training.catalogue.graph.predicates))))
     return links + mx.transposed(links)
 
 
-def tanimoto(lesson: Lesson) -> Sparse:
+def tanimoto(training: TrainingData) -> Sparse:
     """Shared authors and subjects ÷ those that either item has."""
-    topics = lesson.catalogue.topics
+    topics = training.catalogue.topics
     sizes, having = mx.row_sums(topics), mx.transposed(topics)
     blocks = []
     for rows in mx.spans(len(sizes), len(sizes)):
@@ -80,17 +80,17 @@ class Popular:
     similarity: Similarity
     power: float = 0.4
 
-    def __call__(self, lesson: Lesson) -> Sparse:
-        appeal = 1 + lesson.train.by_item(np.where(lesson.train.likes, 1, 0.3))
-        return mx.scale_columns(self.similarity(lesson), appeal**self.power)
+    def __call__(self, training: TrainingData) -> Sparse:
+        appeal = 1 + training.train.by_item(np.where(training.train.likes, 1, 0.3))
+        return mx.scale_columns(self.similarity(training), appeal**self.power)
 
 
 @dataclass(frozen=True)
 class Mixture:
     parts: tuple[tuple[float, Similarity], ...]
 
-    def __call__(self, lesson: Lesson) -> Sparse:
-        first, *others = (similarity(lesson) * weight for weight, similarity in self.parts)
+    def __call__(self, training: TrainingData) -> Sparse:
+        first, *others = (similarity(training) * weight for weight, similarity in self.parts)
         return sum(others, first)
 
 
@@ -101,6 +101,6 @@ class Via:
     first: Similarity
     then: Similarity
 
-    def __call__(self, lesson: Lesson) -> Sparse:
-        first, then = (mx.strongest(step(lesson), 40) for step in (self.first, self.then))
+    def __call__(self, training: TrainingData) -> Sparse:
+        first, then = (mx.strongest(step(training), 40) for step in (self.first, self.then))
         return mx.nearest(first, then, 2 * NEIGHBOURS)

@@ -8,7 +8,7 @@ from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback
 from propsuggest.core.challenge.matrices import Sparse
-from propsuggest.core.challenge.scorers.base import BlockScorer, Lesson
+from propsuggest.core.challenge.scorers.base import BlockScorer, TrainingData
 
 
 @dataclass
@@ -26,8 +26,8 @@ class SpreadingActivation(BlockScorer):
     waves: int = 2
     restarts: int = 2
 
-    def fit(self, lesson: Lesson) -> None:
-        catalogue = lesson.catalogue
+    def fit(self, training: TrainingData) -> None:
+        catalogue = training.catalogue
         edges = catalogue.features
         # An item is also joined to the items that it names, through a node that stands for each.
         named = catalogue.linked(list(range(len(catalogue.graph.predicates))))
@@ -35,7 +35,7 @@ class SpreadingActivation(BlockScorer):
         edges = mx.columns_between(mx.beside([edges, mx.binary(named + itself)]), 2, self.most_edges)
         self._out = mx.unit_rows(edges, 0.25)
         self._back = mx.unit_rows(mx.transposed(edges)) * 0.5
-        self._random = np.random.default_rng(lesson.seed)
+        self._random = np.random.default_rng(training.seed)
 
     def activation(self, profiles: Feedback) -> Floats:
         """Users × items."""

@@ -5,17 +5,17 @@ import numpy as np
 from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback, Pairs
-from propsuggest.core.challenge.scorers.base import Lesson, Signal
+from propsuggest.core.challenge.scorers.base import Signal, TrainingData
 from propsuggest.core.challenge.scorers.baselines import Bias
 
 
 class UserStatistics(Signal):
     """How much the user rates, how highly, how evenly, and how famous the rated items are."""
 
-    def fit(self, lesson: Lesson) -> None:
-        values = lesson.train.value
+    def fit(self, training: TrainingData) -> None:
+        values = training.train.value
         self._mean, self._variance, self._top = values.mean(), values.var(), values.max()
-        self._fame = np.log1p(lesson.train.by_item())
+        self._fame = np.log1p(training.train.by_item())
 
     def columns(self, profiles: Feedback, pairs: Pairs) -> list[Floats]:
         count = profiles.by_user()
@@ -41,25 +41,25 @@ class _OfItems(Signal):
 class ItemStatistics(_OfItems):
     """How much the item is rated and liked, how it divides opinion, and how much is known about it."""
 
-    def fit(self, lesson: Lesson) -> None:
-        train, bias = lesson.train, Bias()
-        bias.fit(lesson)
+    def fit(self, training: TrainingData) -> None:
+        train, bias = training.train, Bias()
+        bias.fit(training)
         raters, residuals = train.by_item(), bias.residuals(train)
         self._items = [
             np.log1p(raters),
             np.log1p(train.by_item(train.likes)),
             train.by_item(train.value - train.value.mean()) / (raters + 5),
             (train.by_item(residuals**2) + 5 * residuals.var()) / (raters + 5),
-            np.log1p(np.diff(lesson.catalogue.features.indptr)),
+            np.log1p(np.diff(training.catalogue.features.indptr)),
         ]
 
 
 class AuthorStatistics(_OfItems):
     """How much the item's authors are rated, how much they wrote, and how often their users come back."""
 
-    def fit(self, lesson: Lesson) -> None:
-        authors, raters = lesson.catalogue.values("author"), lesson.train.by_item()
-        ratings, followers = raters @ authors, mx.column_counts(lesson.train.rated @ authors)
+    def fit(self, training: TrainingData) -> None:
+        authors, raters = training.catalogue.values("author"), training.train.by_item()
+        ratings, followers = raters @ authors, mx.column_counts(training.train.rated @ authors)
         fame = np.log1p(authors @ ratings)
         self._items = [
             fame,

@@ -7,7 +7,7 @@ import numpy as np
 from propsuggest.core.arrays import Floats
 from propsuggest.core.challenge import matrices as mx
 from propsuggest.core.challenge.feedback import Feedback, Pairs
-from propsuggest.core.challenge.scorers.base import Lesson, Signal
+from propsuggest.core.challenge.scorers.base import Signal, TrainingData
 
 
 @dataclass
@@ -16,9 +16,9 @@ class Taste(Signal):
 
     sizes: tuple[int, ...] = (16, 96)
 
-    def fit(self, lesson: Lesson) -> None:
-        catalogue = lesson.catalogue
-        raters = mx.unit_rows(mx.transposed(lesson.train.rated), 0.3)
+    def fit(self, training: TrainingData) -> None:
+        catalogue = training.catalogue
+        raters = mx.unit_rows(mx.transposed(training.train.rated), 0.3)
         authors = mx.unit_rows(catalogue.values("author")) * 0.5
         space = mx.embed(mx.beside([raters, catalogue.content, authors]), max(self.sizes))
         self._spaces = [mx.unit(space[:, :size]) for size in self.sizes] + [catalogue.embedding]

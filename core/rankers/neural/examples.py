@@ -20,23 +20,23 @@ _VISITS = 5
 """An item is rebuilt in about this many strides."""
 
 
-class Runs:
-    """Runs of different lengths, end to end."""
+class Segments:
+    """Segments of different lengths, end to end."""
 
     def __init__(self, sizes: Ints) -> None:
         self.sizes, self.starts = sizes, sizes.cumsum() - sizes
-        self.run: Ints = np.arange(len(sizes)).repeat(sizes)
-        self.place: Ints = np.arange(len(self.run)) - self.starts[self.run]
+        self.segment: Ints = np.arange(len(sizes)).repeat(sizes)
+        self.place: Ints = np.arange(len(self.segment)) - self.starts[self.segment]
 
-    def take(self, runs: Ints) -> tuple["Runs", Ints]:
-        """Some of the runs, and where their elements stand in this."""
-        part = Runs(self.sizes[runs])
-        return part, self.starts[runs][part.run] + part.place
+    def take(self, segments: Ints) -> tuple["Segments", Ints]:
+        """Some of the segments, and where their elements stand in this."""
+        part = Segments(self.sizes[segments])
+        return part, self.starts[segments][part.segment] + part.place
 
     def ranks(self, keys: Floats) -> Ints:
-        """Each element's place in its run when sorted by its key, which is from 0 to below 1."""
+        """Each element's place in its segment when sorted by its key, which is from 0 to below 1."""
         ranks = np.empty_like(self.place)
-        ranks[np.argsort(self.run + keys)] = self.place
+        ranks[np.argsort(self.segment + keys)] = self.place
         return ranks
 
 
@@ -45,7 +45,7 @@ class Batch:
     """The properties of some items, end to end, and the values that are visible."""
 
     items: Ints
-    runs: Runs
+    segments: Segments
     entries: Ints
     columns: Ints
     shown: Bools
@@ -74,80 +74,87 @@ class Examples:
     """
 
     def __init__(
-        self, sample: ItemTable, vocabulary: Vocabulary, classifying: set[int], dice: np.random.Generator
+        self, sample: ItemTable, vocabulary: Vocabulary, classifying: set[int], rng: np.random.Generator
     ) -> None:
-        self._dice = dice
+        self._rng = rng
         width = vocabulary.properties
         rows = np.arange(len(sample)).repeat(np.diff(sample.starts))
         terms = vocabulary.positions(sample.terms)[sample.members]
         cells = rows * width + vocabulary.positions(sample.terms & MAX_PROPERTY)[sample.members]
         valued, plain = terms >= width, np.sort(cells[sample.members < sample.plain])
-        self._runs, self._columns = Runs(sample.property_counts()), plain % width
-        self._value_runs, self._values = Runs(np.bincount(rows[valued], minlength=len(sample))), terms[valued]
-        self._owners = self._runs.place[plain.searchsorted(cells[valued])]
+        self._segments, self._columns = Segments(sample.property_counts()), plain % width
+        self._value_segments, self._values = (
+            Segments(np.bincount(rows[valued], minlength=len(sample))),
+            terms[valued],
+        )
+        self._owners = self._segments.place[plain.searchsorted(cells[valued])]
 
         self._classifying = np.isin(self._columns, list(classifying))
-        self._large = np.flatnonzero(self._runs.sizes > FIRST_SHOWN)
+        self._large = np.flatnonzero(self._segments.sizes > FIRST_SHOWN)
         self._short_share = _SHORT if len(self._large) else 1.0
-        short = _short_chances(self._runs.sizes)
+        short = _short_chances(self._segments.sizes)
         self._short = short.cumsum()
         chances = self._short_share * short.sum(axis=0)
         chances[self._large] += (1 - self._short_share) / max(1, len(self._large))
-        self.shares: Floats = np.bincount(self._columns, chances[self._runs.run], width).astype(float)
+        self.shares: Floats = np.bincount(self._columns, chances[self._segments.segment], width).astype(float)
         """Of the examples whose item has each property."""
         self._rebuilt, self._going = self._random_stages(), np.ones(len(sample), bool)
         self._queue: Ints = np.zeros(0, np.int64)
 
     def draw(self, count: int) -> Batch:
-        dice, short = self._dice, round(self._short_share * count)
-        drawn = self._short.searchsorted(dice.random(short) * self._short[-1], "right")
+        rng, short = self._rng, round(self._short_share * count)
+        drawn = self._short.searchsorted(rng.random(short) * self._short[-1], "right")
         pairs, short_items = np.divmod(drawn, len(self._going))
         items = np.append(short_items, self._next_large(count - short))
-        runs, entries = self._runs.take(items)
-        # The lot decides an example's kind. Short ones have none, and fail every comparison.
-        lot = np.append(np.full(short, np.nan), dice.random(count - short))
-        one_hidden = lot < _COMPLETE + _ONE_HIDDEN
-        rebuilding = lot > _COMPLETE + _ONE_HIDDEN + _RANDOM_PART
-        kept = self._random_sizes(runs.sizes)
-        kept[:short], kept[one_hidden], kept[rebuilding] = 1 + pairs, runs.sizes[one_hidden] - 1, FIRST_SHOWN
-        kept[lot < _COMPLETE] += 1
+        segments, entries = self._segments.take(items)
+        # A uniform draw decides an example's kind. Short ones have none, and fail every comparison.
+        kind = np.append(np.full(short, np.nan), rng.random(count - short))
+        one_hidden = kind < _COMPLETE + _ONE_HIDDEN
+        rebuilding = kind > _COMPLETE + _ONE_HIDDEN + _RANDOM_PART
+        kept = self._random_sizes(segments.sizes)
+        kept[:short], kept[one_hidden], kept[rebuilding] = (
+            1 + pairs,
+            segments.sizes[one_hidden] - 1,
+            FIRST_SHOWN,
+        )
+        kept[kind < _COMPLETE] += 1
         # An item that lacks just one property seldom lacks its class.
-        certain = self._classifying[entries] & one_hidden[runs.run]
-        shown = runs.ranks(np.where(certain, 0, dice.random(len(entries)))) < kept[runs.run]
-        shown = np.where((rebuilding & self._going[items])[runs.run], self._rebuilt[entries], shown)
-        sizes = np.bincount(runs.run[shown], minlength=count)
+        certain = self._classifying[entries] & one_hidden[segments.segment]
+        shown = segments.ranks(np.where(certain, 0, rng.random(len(entries)))) < kept[segments.segment]
+        shown = np.where((rebuilding & self._going[items])[segments.segment], self._rebuilt[entries], shown)
+        sizes = np.bincount(segments.segment[shown], minlength=count)
 
-        value_runs, values = self._value_runs.take(items)
-        visible = shown[runs.starts[value_runs.run] + self._owners[values]]
-        visible &= dice.random(len(visible)) > _VALUE_DROPOUT
-        value_rows, values = value_runs.run[visible], self._values[values[visible]]
+        value_segments, values = self._value_segments.take(items)
+        visible = shown[segments.starts[value_segments.segment] + self._owners[values]]
+        visible &= rng.random(len(visible)) > _VALUE_DROPOUT
+        value_rows, values = value_segments.segment[visible], self._values[values[visible]]
         return Batch(
-            items, runs, entries, self._columns[entries], shown, sizes, rebuilding, value_rows, values
+            items, segments, entries, self._columns[entries], shown, sizes, rebuilding, value_rows, values
         )
 
     def accept(self, batch: Batch, logits: Floats) -> None:
         """Give back to the items that are being rebuilt the hidden properties with the highest logits."""
-        runs, rebuilding = batch.runs, batch.rebuilding
-        stride = (runs.sizes - FIRST_SHOWN) / _VISITS + self._dice.random(len(rebuilding))
+        segments, rebuilding = batch.segments, batch.rebuilding
+        stride = (segments.sizes - FIRST_SHOWN) / _VISITS + self._rng.random(len(rebuilding))
         sizes = batch.sizes + stride.astype(int).clip(min=1)
-        ranks = runs.ranks(np.where(batch.shown, 0, 0.5 - np.arctan(logits) / 4))
-        moved = rebuilding[runs.run]
-        self._rebuilt[batch.entries[moved]] = (ranks < sizes[runs.run])[moved]
-        self._going[batch.items[rebuilding]] = (sizes < runs.sizes)[rebuilding]
+        ranks = segments.ranks(np.where(batch.shown, 0, 0.5 - np.arctan(logits) / 4))
+        moved = rebuilding[segments.segment]
+        self._rebuilt[batch.entries[moved]] = (ranks < sizes[segments.segment])[moved]
+        self._going[batch.items[rebuilding]] = (sizes < segments.sizes)[rebuilding]
 
     def _random_sizes(self, totals: Ints) -> Ints:
-        further: Ints = (self._dice.random(len(totals)) * (totals - FIRST_SHOWN)).astype(int)
+        further: Ints = (self._rng.random(len(totals)) * (totals - FIRST_SHOWN)).astype(int)
         return FIRST_SHOWN + further
 
     def _random_stages(self) -> Bools:
         """If all items started together, each epoch would teach one stage and forget the others."""
-        runs = self._runs
-        first = runs.ranks(self._dice.random(len(runs.run))) < FIRST_SHOWN
-        commonest_next = runs.ranks(np.where(first, 0, (self._columns + 1) / (len(self.shares) + 1)))
-        return commonest_next < self._random_sizes(runs.sizes)[runs.run]
+        segments = self._segments
+        first = segments.ranks(self._rng.random(len(segments.segment))) < FIRST_SHOWN
+        commonest_next = segments.ranks(np.where(first, 0, (self._columns + 1) / (len(self.shares) + 1)))
+        return commonest_next < self._random_sizes(segments.sizes)[segments.segment]
 
     def _next_large(self, count: int) -> Ints:
         while len(self._queue) < count:
-            self._queue = np.append(self._queue, self._dice.permutation(self._large))
+            self._queue = np.append(self._queue, self._rng.permutation(self._large))
         items, self._queue = self._queue[:count], self._queue[count:]
         return items

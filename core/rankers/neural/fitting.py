@@ -3,21 +3,21 @@
 import numpy as np
 
 from propsuggest.core.arrays import Array, Floats
-from propsuggest.core.classifiers import discover
 from propsuggest.core.corpus import Corpus
 from propsuggest.core.items import ItemTable
 from propsuggest.core.progress import Progress, Update
+from propsuggest.core.rankers.discovery import discover
 from propsuggest.core.rankers.neural import network, reranker
 from propsuggest.core.rankers.neural.examples import FIRST_SHOWN, Examples
 from propsuggest.core.rankers.neural.model import Model
 from propsuggest.core.rankers.neural.neighbours import Neighbours, build_index
 from propsuggest.core.rankers.neural.plan import Plan
-from propsuggest.core.rankers.neural.rehearsal import Parts, calibrate, train_reranker
+from propsuggest.core.rankers.neural.second_stage import Parts, calibrate, train_reranker
 from propsuggest.core.rankers.neural.training import Trainer
 from propsuggest.core.rankers.vocabulary import Vocabulary
 from propsuggest.core.terms import MAX_PROPERTY, property_of
 
-_FEWEST_REHEARSED = 10
+_FEWEST_KEPT_BACK = 10
 _MOST_CALIBRATED = 1200
 _MOST_TERMS = 65_535
 _SECOND_PACE = 0.3
@@ -28,41 +28,41 @@ def fit_model(
     corpus: Corpus, discovered: bool, effort: float, seed: int, progress: Progress
 ) -> tuple[Vocabulary, Model]:
     progress(Update("Preparing to train neural"))
-    sample, dice = corpus.sample, np.random.default_rng(seed)
+    sample, rng = corpus.sample, np.random.default_rng(seed)
     plan = Plan.for_sample(sample, effort)
     embedded, vocabulary = _vocabularies(corpus, discovered)
     classifying = {
         column for prop in corpus.classifiers if (column := corpus.properties.column.get(prop)) is not None
     }
     shares = corpus.properties.counts / corpus.size
-    weights = network.initial_weights(len(embedded), shares, plan.width, plan.units, dice)
-    trainer = Trainer(weights, plan, dice)
+    weights = network.initial_weights(len(embedded), shares, plan.width, plan.units, rng)
+    trainer = Trainer(weights, plan, rng)
 
     def train(items: ItemTable, start: int, stop: int, peak: float) -> Neighbours:
-        for step in trainer.train(Examples(items, embedded, classifying, dice), stop - start, peak):
+        for step in trainer.train(Examples(items, embedded, classifying, rng), stop - start, peak):
             if step % _REPORT_STEPS == 0:
                 progress(Update("Training neural", start + step, plan.steps, "steps"))
         return Neighbours(build_index(items, vocabulary), vocabulary.properties)
 
-    rows = dice.permutation(np.flatnonzero(sample.property_counts() > FIRST_SHOWN))[: plan.rehearsed]
-    rows = rows if len(rows) >= _FEWEST_REHEARSED else rows[:0]
+    rows = rng.permutation(np.flatnonzero(sample.property_counts() > FIRST_SHOWN))[: plan.kept_back]
+    rows = rows if len(rows) >= _FEWEST_KEPT_BACK else rows[:0]
     first_steps = round(plan.steps * (1 - 2 * len(rows) / len(sample)))
     neighbours = train(sample.select(~np.isin(np.arange(len(sample)), rows)), 0, first_steps, 1)
     unchanged = np.array([1, 0, 0], np.float32)
     model = Model(
-        weights | _loans([], [], []),
+        weights | _fallback_arrays([], [], []),
         np.log(shares, dtype=np.float32),
         neighbours,
-        reranker.initial_weights(dice),
+        reranker.initial_weights(rng),
         unchanged,
     )
     if len(rows):
         items = [_parts(sample[row], vocabulary) for row in rows]
-        train_reranker(model, items, classifying, dice, progress)
+        train_reranker(model, items, classifying, rng, progress)
         progress(Update("Calibrating neural"))
-        calibrate(model, items[:_MOST_CALIBRATED], dice)
+        calibrate(model, items[:_MOST_CALIBRATED], rng)
         model.neighbours = train(sample, first_steps, plan.steps, _SECOND_PACE)
-    model.network |= _lend(corpus, weights["inputs"])
+    model.network |= _fall_back(corpus, weights["inputs"])
     progress(Update("Training neural", plan.steps, plan.steps, "steps"))
     return vocabulary, model
 
@@ -86,27 +86,29 @@ def _parts(item: tuple[int, ...], vocabulary: Vocabulary) -> Parts:
     return {bag[0]: bag for bag in map(vocabulary.known, groups.values())}
 
 
-def _lend(corpus: Corpus, inputs: Floats) -> dict[str, Array]:
+def _fall_back(corpus: Corpus, inputs: Floats) -> dict[str, Array]:
     """A property that no sampled item has follows the sampled one that its rules tie it to most closely.
 
     It takes that one's embedding, and its probability times the confidence of the rule between them.
     """
     properties, sample = corpus.properties, corpus.sample
     sampled = np.isin(properties.ids, sample.terms[: sample.plain])
-    borrowers, lenders, confidences = [], [], []
+    unsampled, fallbacks, confidences = [], [], []
     for column in np.flatnonzero(~sampled).tolist():
         rules = corpus.rules(int(properties.ids[column]))
         if rules and (together := properties.spread(rules.consequents, rules.counts) * sampled).any():
-            borrowers.append(column)
-            lenders.append(int((together**2 / properties.counts).argmax()))
-            confidences.append(together[lenders[-1]] / properties.counts[lenders[-1]])
-    inputs[borrowers] = inputs[lenders]
-    return _loans(borrowers, lenders, confidences)
+            unsampled.append(column)
+            fallbacks.append(int((together**2 / properties.counts).argmax()))
+            confidences.append(together[fallbacks[-1]] / properties.counts[fallbacks[-1]])
+    inputs[unsampled] = inputs[fallbacks]
+    return _fallback_arrays(unsampled, fallbacks, confidences)
 
 
-def _loans(borrowers: list[int], lenders: list[int], confidences: list[float]) -> dict[str, Array]:
+def _fallback_arrays(
+    unsampled: list[int], fallbacks: list[int], confidences: list[float]
+) -> dict[str, Array]:
     return {
-        "borrowers": np.array(borrowers, np.int64),
-        "lenders": np.array(lenders, np.int64),
-        "loans": np.log(np.array(confidences, np.float32)),
+        "unsampled": np.array(unsampled, np.int64),
+        "fallbacks": np.array(fallbacks, np.int64),
+        "log_confidences": np.log(np.array(confidences, np.float32)),
     }

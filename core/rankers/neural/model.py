@@ -11,9 +11,8 @@ import numpy as np
 from propsuggest.core.arrays import Array, Floats, Ints
 from propsuggest.core.rankers.neural.examples import FIRST_SHOWN
 from propsuggest.core.rankers.neural.neighbours import Neighbours
-from propsuggest.core.rankers.neural.network import SIZES, Weights, forward, input_scale, sigmoid
+from propsuggest.core.rankers.neural.network import Weights, forward, pool, sigmoid
 from propsuggest.core.rankers.neural.reranker import Evidence, Reranking
-from propsuggest.core.rankers.vocabulary import sum_rows
 
 Bag = list[int]
 """An item as ascending positions in the vocabulary."""
@@ -58,20 +57,16 @@ class Model:
     def network_logits(self, bags: Sequence[Bag]) -> Floats:
         """Very low for the properties that are shown."""
         network, sizes = self.network, self.sizes(bags)
-        embedded = len(network["inputs"]) - SIZES
-        inputs = [
-            [*bag[: bisect_left(bag, embedded)], embedded + min(size, SIZES - 1)]
-            for bag, size in zip(bags, sizes, strict=True)
-        ]
-        hidden = sum_rows(network["inputs"], inputs)
-        hidden *= input_scale(np.array([[len(terms)] for terms in inputs]))
+        hidden = pool(network, bags, sizes)
         forward(network, hidden)
         logits: Floats = hidden @ network["outputs"].T
         logits += network["outputs_bias"]
         for row, bag, size in zip(logits, bags, sizes, strict=True):
-            if len(network["borrowers"]):
+            if len(network["unsampled"]):
                 row[bag[:size]] = 0
-                row[network["borrowers"]] = np.minimum(row[network["lenders"]], 0) + network["loans"]
+                row[network["unsampled"]] = (
+                    np.minimum(row[network["fallbacks"]], 0) + network["log_confidences"]
+                )
             row[bag[:size]] = _SHOWN
         return logits
 

@@ -19,7 +19,7 @@ _RARE_TERMS = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Neighbourhood:
     rows: Ints
     supersets: int
     """How many rows of the index have all of the query's common properties."""
@@ -85,7 +85,7 @@ class Neighbours:
         self.tally = lru_cache(256)(self._count)
         """Of the items with all of some terms: how many have each property, and how many there are."""
 
-    def compare(self, bag: list[int], candidates: Ints) -> Comparison:
+    def compare(self, bag: list[int], candidates: Ints) -> Neighbourhood:
         size, width = bisect_left(bag, self._properties), len(candidates)
         rows, supersets = self._find(bag, size)
         members, lengths = self._members(rows)
@@ -107,7 +107,7 @@ class Neighbours:
             self._rarity.take(terms[:size]).sum() - rarities[:, width],
             rarities[:, width + 1],
         )
-        return Comparison(rows, supersets, np.array(differences, np.float32).T, counts[:, :width] > 0)
+        return Neighbourhood(rows, supersets, np.array(differences, np.float32).T, counts[:, :width] > 0)
 
     def _members(self, rows: Ints) -> tuple[Ints, Ints]:
         """The rows' terms end to end, and the number in each."""

@@ -1,11 +1,17 @@
 """The network: a sum of term embeddings, gated residual blocks, and a logit for each property."""
 
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from propsuggest.core.arrays import Floats, Ints
+from propsuggest.core.rankers.vocabulary import sum_rows
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 SIZES = 40
 """The number of shown properties is an input too, with an embedding for each number up to this."""
@@ -15,8 +21,27 @@ _BLOCKS = 2
 Weights = dict[str, Floats]
 
 
-def input_scale(terms: Ints) -> Floats:
-    """What an item's embeddings are multiplied by, given their number."""
+def pool(weights: Weights, bags: Sequence[list[int]], sizes: Sequence[int]) -> Floats:
+    """Each bag's embeddings and that of its size, summed and scaled. It needs no SciPy, so it starts fast."""
+    embedded = len(weights["inputs"]) - SIZES
+    inputs = [
+        [*bag[: bisect_left(bag, embedded)], embedded + min(size, SIZES - 1)]
+        for bag, size in zip(bags, sizes, strict=True)
+    ]
+    return sum_rows(weights["inputs"], inputs) * _input_scale(np.array([[len(terms)] for terms in inputs]))
+
+
+def pooling(weights: Weights, rows: Ints, terms: Ints, sizes: Ints) -> tuple["csr_array", Ints]:
+    """The same sum as a matrix, for training, and the embeddings that its columns stand for."""
+    from scipy.sparse import csr_array
+
+    rows = np.append(rows, np.arange(len(sizes)))
+    terms = np.append(terms, len(weights["inputs"]) - SIZES + sizes.clip(max=SIZES - 1))
+    terms, places = np.unique(terms, return_inverse=True)
+    return csr_array((_input_scale(np.bincount(rows))[rows], (rows, places))), terms
+
+
+def _input_scale(terms: Ints) -> Floats:
     return (terms**-0.25).astype(np.float32)
 
 
@@ -27,11 +52,11 @@ def sigmoid(logits: Floats) -> Floats:
     return np.reciprocal(logits, out=logits)
 
 
-def initial_weights(terms: int, shares: Floats, width: int, units: int, dice: np.random.Generator) -> Weights:
+def initial_weights(terms: int, shares: Floats, width: int, units: int, rng: np.random.Generator) -> Weights:
     """Every matrix has `width` columns. Untrained, the network gives each property about its share."""
 
     def normal(rows: int, deviation: float) -> Floats:
-        return dice.standard_normal((rows, width), np.float32) * np.float32(deviation)
+        return rng.standard_normal((rows, width), np.float32) * np.float32(deviation)
 
     weights = {"inputs": normal(terms + SIZES, 0.01), "outputs": normal(len(shares), 0.01)}
     weights["outputs_bias"] = np.log(0.4 * shares).astype(np.float32)

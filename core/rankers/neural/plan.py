@@ -21,7 +21,7 @@ class Plan:
     batch: int
     steps: int
     dropout: float
-    rehearsed: int
+    kept_back: int
     """Items kept from the network at first, for the reranker and the calibration."""
 
     @classmethod
@@ -33,5 +33,5 @@ class Plan:
         width, units = (192, 256) if examples > 900_000 else (128, 192) if examples > 300_000 else (64, 96)
         batch = 512 if examples > 300_000 else 256 if examples > 50_000 else 128
         dropout = 0.05 if len(sample) > 50_000 else 0.15
-        rehearsed = min(len(sample) // 5, max(600, examples // 400), 10_000)
-        return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), dropout, rehearsed)
+        kept_back = min(len(sample) // 5, max(600, examples // 400), 10_000)
+        return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), dropout, kept_back)

@@ -28,7 +28,7 @@ class Neural(Ranker):
     """
 
     needs = frozenset({Part.SAMPLE})
-    version = 5
+    version = 6
     calibrated = True
 
     def __init__(self, discovered: bool = True, effort: float = 1.0) -> None:

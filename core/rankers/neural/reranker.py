@@ -10,8 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from propsuggest.core.arrays import Bools, Floats, Ints
-from propsuggest.core.rankers.neural.neighbours import DIFFERENCES, Comparison
+from propsuggest.core.arrays import Bools, Floats
+from propsuggest.core.rankers.neural.neighbours import DIFFERENCES, Neighbourhood
 from propsuggest.core.rankers.neural.network import Weights, sigmoid
 
 _HEADS = 6
@@ -30,7 +30,7 @@ class Evidence:
     has: Bools
 
     @classmethod
-    def of(cls, logits: Floats, log_shares: Floats, sizes: list[int], found: Sequence[Comparison]) -> Self:
+    def of(cls, logits: Floats, log_shares: Floats, sizes: list[int], found: Sequence[Neighbourhood]) -> Self:
         logits = np.minimum(np.maximum(logits, -15), 10)
         most = max(len(comparison.rows) for comparison in found)
         differences = np.zeros((len(found), most, DIFFERENCES), np.float32)
@@ -45,21 +45,18 @@ class Evidence:
         context[..., 4:6] = np.log1p([[(n, c.supersets)] for n, c in zip(sizes, found, strict=True)]) / 2 - 1
         return cls(logits, context, differences, has)
 
-    def take(self, rows: Ints) -> "Evidence":
-        return Evidence(self.logits[rows], self.context[rows], self.differences[rows], self.has[rows])
 
-
-def initial_weights(dice: np.random.Generator) -> Weights:
+def initial_weights(rng: np.random.Generator) -> Weights:
     """Untrained, it leaves the network's logits as they are."""
     features = 2 * _HEADS + _CONTEXT
-    heads = dice.normal(0, 0.2, (2 * DIFFERENCES + 1, _HEADS))
+    heads = rng.normal(0, 0.2, (2 * DIFFERENCES + 1, _HEADS))
     # Heads start out preferring close neighbours, some more strictly than others.
     heads[1] -= np.linspace(0, 1.5, _HEADS)
     heads[4] -= 1
     heads[5] += 0.5
     weights = {
         "heads": heads,
-        "units": dice.normal(0, 0.2, (features, _UNITS)),
+        "units": rng.normal(0, 0.2, (features, _UNITS)),
         "returns": np.zeros(_UNITS),
         "direct": np.zeros(features),
     }

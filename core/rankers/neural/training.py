@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from propsuggest.core.rankers.neural.examples import FIRST_SHOWN, Batch, Examples
-from propsuggest.core.rankers.neural.network import SIZES, Weights, backward, forward, input_scale, sigmoid
+from propsuggest.core.rankers.neural.network import Weights, backward, forward, pooling, sigmoid
 from propsuggest.core.rankers.neural.optimizer import Adam, RowOptimizer
 from propsuggest.core.rankers.neural.plan import Plan
 
@@ -26,13 +25,13 @@ class Trainer:
     are raised by their odds of being left out, so a step costs the same however many properties there are.
     """
 
-    def __init__(self, weights: Weights, plan: Plan, dice: np.random.Generator) -> None:
-        self._weights, self._plan, self._dice = weights, plan, dice
+    def __init__(self, weights: Weights, plan: Plan, rng: np.random.Generator) -> None:
+        self._weights, self._plan, self._rng = weights, plan, rng
         decay = min(1.0, _TOTAL_DECAY / plan.steps)
         self._tables = {name: RowOptimizer(weights[name], rate, decay) for name, rate in _RATES.items()}
         self._blocks = Adam({name: w for name, w in weights.items() if name not in _RATES}, _BLOCK_RATE)
         # Drawing dropout masks would take as long as the rest of a step, so steps take slices of one.
-        kept = dice.random((8 * plan.batch, plan.units), np.float32) > plan.dropout
+        kept = rng.random((8 * plan.batch, plan.units), np.float32) > plan.dropout
         self._masks = kept / np.float32(1 - plan.dropout)
 
     def train(self, examples: Examples, steps: int, peak: float) -> Iterator[int]:
@@ -47,18 +46,17 @@ class Trainer:
 
     def _step(self, examples: Examples, batch: Batch, pace: float) -> None:
         weights, count = self._weights, len(batch.items)
-        rows = np.concatenate([batch.runs.run[batch.shown], batch.value_rows, np.arange(count)])
-        sizes = len(weights["inputs"]) - SIZES + batch.sizes.clip(max=SIZES - 1)
-        terms = np.concatenate([batch.columns[batch.shown], batch.values, sizes])
-        terms, places = np.unique(terms, return_inverse=True)
-        inputs = csr_array((input_scale(np.bincount(rows))[rows], (rows, places)))
+        rows = np.append(batch.segments.segment[batch.shown], batch.value_rows)
+        inputs, terms = pooling(
+            weights, rows, np.append(batch.columns[batch.shown], batch.values), batch.sizes
+        )
         hidden = inputs @ weights["inputs"][terms]
-        traces = forward(weights, hidden, lambda: self._masks[self._dice.integers(7 * count) :][:count])
+        traces = forward(weights, hidden, lambda: self._masks[self._rng.integers(7 * count) :][:count])
 
         scored = self._log_chances == 0
         scored[batch.columns] = True
         columns = np.flatnonzero(scored)
-        own = batch.runs.run, (scored.cumsum() - 1)[batch.columns]
+        own = batch.segments.segment, (scored.cumsum() - 1)[batch.columns]
         outputs = weights["outputs"][columns]
         logits = hidden @ outputs.T
         logits += (weights["outputs_bias"] - self._log_chances)[columns]
@@ -68,7 +66,7 @@ class Trainer:
         errors[own] = np.where(batch.shown, 0, errors[own] - 1)
         # Otherwise the examples with dozens of hidden properties drown out those with one.
         # Short queries all weigh the same, which keeps their probabilities plain shares.
-        missing = np.where(batch.sizes < FIRST_SHOWN, FIRST_SHOWN, batch.runs.sizes - batch.sizes)
+        missing = np.where(batch.sizes < FIRST_SHOWN, FIRST_SHOWN, batch.segments.sizes - batch.sizes)
         errors *= (missing.clip(min=1) ** -_HIDDEN_POWER).astype(np.float32)[:, None]
         slope = errors @ outputs
         self._tables["outputs"].step(columns, errors.T @ hidden, hidden, pace)

@@ -1,0 +1,1 @@
+"""How rankers' lists compare: with each other, and in editors' eyes."""

@@ -1,0 +1,132 @@
+"""Running rankers through a protocol, on test items that none of them has learned from."""
+
+from collections.abc import Callable, Collection, Sequence
+from copy import copy
+from dataclasses import asdict, replace
+from itertools import accumulate, islice
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+
+from propsuggest.core.arrays import Array, Bools, Floats, Ints
+from propsuggest.core.corpus import Corpus, Part
+from propsuggest.core.evaluation.protocols.base import SHOWN, Outcome, Protocol
+from propsuggest.core.evaluation.settings import SEEDS
+from propsuggest.core.evaluation.splits import draw
+from propsuggest.core.progress import Progress, Update, silent
+from propsuggest.core.rankers.choice import Choice
+from propsuggest.core.rankers.fitted import Fitted, fit
+from propsuggest.core.runs import Run, System, digest_of
+
+RARE_SHARE = 0.01
+"""A property is rare if a smaller share of the training items has it."""
+_CHUNK_CELLS = 500_000
+_TIMED_QUERIES = 50
+
+Fit = Callable[[Choice, Corpus, int, Progress], Fitted]
+
+
+class Experiment:
+    """The test items that some settings draw, and the corpus without them."""
+
+    def __init__(self, protocol: Protocol, identifiers: Collection[int] = ()) -> None:
+        self.protocol, self.settings, self.held = protocol, protocol.settings, draw(protocol)
+        self.corpus = protocol.corpus.without(self.held)
+        self.cases = [protocol.case(*pair) for pair in zip(self.held.ids.tolist(), self.held, strict=True)]
+        self._identifiers = np.array(sorted(identifiers), np.int64)
+
+    def run(self, choices: Sequence[Choice], fit: Fit = fit, progress: Progress = silent) -> Run:
+        settings = asdict(self.settings) | {"items": len(self.cases), "digest": digest_of(self.cases)}
+        protocol = self.protocol
+        run = replace(protocol.blank_run(), settings=settings, cases=self._describe_cases())
+        count = -(-run.size // min(512, max(32, _CHUNK_CELLS // len(self.corpus.properties))))
+        # Neighbouring ids are alike, so chunks are strided: a running figure is then near the final one.
+        chunks = [np.arange(first, run.size, count) for first in range(count)]
+        figures: dict[str, dict[str, float]] = {}
+        for number, choice in enumerate(choices):
+            ranker = fit(choice, self.corpus, self.settings.seed, progress)
+            outcomes: list[Outcome] = []
+            sums = {part: 0.0 for measure in protocol.measures for part in measure.parts}
+            for chunk, done in zip(chunks, accumulate(map(len, chunks)), strict=True):
+                outcomes.append(protocol.run(ranker, [self.cases[case] for case in chunk]))
+                sums = {part: total + outcomes[-1].parts[part].sum() for part, total in sums.items()}
+                figures[choice.name] = {
+                    m.name: float(m.reduce(*(np.asarray(sums[part] / done) for part in m.parts)))
+                    for m in protocol.measures
+                }
+                total = len(choices) * run.size
+                progress(Update("Evaluating", number * run.size + done, total, "cases", dict(figures)))
+            run.systems[choice.name] = self._system(ranker, outcomes, chunks)
+        return run
+
+    def _kinds(self, cases: Ints, properties: Ints, prefix: str) -> dict[str, Array]:
+        """For each case, how many of its listed properties there are: all, the rare ones, the identifiers."""
+        known = self.corpus.properties
+        common = np.isin(properties, known.ids[known.counts >= RARE_SHARE * self.corpus.size])
+        marks = {"": cases >= 0, "_rare": ~common, "_identifiers": np.isin(properties, self._identifiers)}
+        return {
+            prefix + kind: np.bincount(cases[mark], minlength=len(self.cases)) for kind, mark in marks.items()
+        }
+
+    def _describe_cases(self) -> dict[str, Array]:
+        hidden = np.array([(n, prop) for n, case in enumerate(self.cases) for prop in case.hidden])
+        # Of an item's classes, the one with the most test items names its group.
+        held = self.held
+        frequency = dict(zip(held.terms.tolist(), np.bincount(held.members).tolist(), strict=True))
+        classes = [max(self.corpus.classes(item), key=frequency.__getitem__, default=0) for item in held]
+        described = {"item": held.ids, "class": np.array(classes), "size": held.property_counts()}
+        return (
+            described | self.protocol.describe(self.cases) | self._kinds(hidden[:, 0], hidden[:, 1], "hidden")
+        )
+
+    def _system(self, ranker: Fitted, outcomes: Sequence[Outcome], chunks: Sequence[Ints]) -> System:
+        order = np.argsort(np.concatenate(chunks))
+        parts = {name: np.concatenate([o.parts[name] for o in outcomes])[order] for name in outcomes[0].parts}
+        cases = np.concatenate(
+            [chunk[outcome.cases] for chunk, outcome in zip(chunks, outcomes, strict=True)]
+        )
+        properties, scores, hits, found = (
+            np.concatenate([getattr(outcome, name) for outcome in outcomes])
+            for name in ("properties", "scores", "hits", "found")
+        )
+        needs = ranker.choice.factory.needs
+        details: dict[str, Any] = {
+            "ranker": ranker.choice.entry.target,
+            "version": ranker.choice.factory.version,
+            "parameters": {
+                name: value if isinstance(value, bool | int | float | str | None) else repr(value)
+                for name, value in ranker.choice.parameters.items()
+            },
+            "learned_from": {
+                part.value: len(self.protocol.corpus.sample) - len(self.held)
+                if part is Part.SAMPLE
+                else self.corpus.size
+                for part in Part
+                if part in needs or (part is Part.RULES and not needs)
+            },
+            "coverage": len(np.unique(properties)) / len(self.corpus.properties),
+            "queries": sum(outcome.queries for outcome in outcomes),
+            "query_ms": self._query_milliseconds(ranker),
+            "fit_seconds": ranker.fit_seconds,
+        }
+        if ranker.choice.factory.calibrated:
+            details["calibration_error"] = calibration_error(scores, hits)
+        return System(parts | self._kinds(cases[found], properties[found], "found"), details)
+
+    def _query_milliseconds(self, ranker: Fitted) -> float:
+        """Another seed makes other queries of the same items, which no ranker has an answer ready for."""
+        other, times = copy(self.protocol), []
+        other.settings = replace(self.settings, seed=(self.settings.seed + 1) % SEEDS)
+        for item_id, item in islice(zip(self.held.ids.tolist(), self.held, strict=True), _TIMED_QUERIES):
+            shown, started = other.case(item_id, item).shown, perf_counter()
+            ranker.suggest([shown], SHOWN)
+            times.append(perf_counter() - started)
+        return 1000 * median(times)
+
+
+def calibration_error(probabilities: Floats, hits: Bools, bins: int = 10) -> float:
+    """The expected calibration error: the gap between promised and real hit rates, over equal-width bins."""
+    which = (probabilities * bins).astype(int).clip(0, bins - 1)
+    return float(np.abs(np.bincount(which, probabilities - hits)).sum() / max(1, len(hits)))

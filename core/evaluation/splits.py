@@ -1,0 +1,57 @@
+"""Choosing test items among the eligible ones of a sample."""
+
+import numpy as np
+
+from propsuggest.core.arrays import Bools
+from propsuggest.core.errors import UsageError
+from propsuggest.core.evaluation.protocols.base import Protocol
+from propsuggest.core.evaluation.settings import SPLITS
+from propsuggest.core.items import ItemTable, scramble
+
+DEFAULT_ITEMS = 10_000
+_SPLIT_SALT = 2016
+
+
+def in_split(protocol: Protocol) -> Bools:
+    half: Bools = scramble(protocol.corpus.sample.ids, _SPLIT_SALT) % 2 == SPLITS.index(
+        protocol.settings.split
+    )
+    return half & protocol.eligible
+
+
+def sizes(protocol: Protocol) -> tuple[int, int]:
+    """The default number of test items, and the most that the split holds."""
+    most = int(in_split(protocol).sum())
+    return min(DEFAULT_ITEMS, max(1, int(protocol.eligible.sum()) // 5), most), most
+
+
+def draw(protocol: Protocol) -> ItemTable:
+    sample, settings = protocol.corpus.sample, protocol.settings
+    if settings.only:
+        return _pick(protocol)
+    default, most = sizes(protocol)
+    if not most or len(sample) < 2:
+        raise UsageError(
+            f"The {settings.split} split has no item {protocol.eligibility} to hold out. "
+            "Build a store from more items."
+        )
+    count = default if settings.items is None else settings.items
+    if not 1 <= count <= most:
+        raise UsageError(
+            f"Cannot draw {count:,} items: the {settings.split} split holds {most:,}. Ask for 1 to {most}."
+        )
+    rows = np.flatnonzero(in_split(protocol))
+    keep = np.zeros(len(sample), bool)
+    keep[rows[np.argsort(scramble(scramble(sample.ids[rows]), settings.seed))[:count]]] = True
+    return sample.select(keep)
+
+
+def _pick(protocol: Protocol) -> ItemTable:
+    sample, ids = protocol.corpus.sample, protocol.settings.only
+    keep = np.isin(sample.ids, ids) & protocol.eligible
+    if keep.sum() < len(set(ids)) or keep.all():
+        raise UsageError(
+            f"Only a stored item {protocol.eligibility} can be held out, "
+            "from a store that has other items. Choose another."
+        )
+    return sample.select(keep)

@@ -1,0 +1,1 @@
+"""Fitting, evaluating and replaying rankers on a store."""

@@ -1,0 +1,89 @@
+"""Evaluations on a store, and keeping their runs."""
+
+import json
+import warnings
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+
+from propsuggest.core.errors import Notice, StoreError
+from propsuggest.core.evaluation.experiment import Experiment
+from propsuggest.core.evaluation.protocols.base import Protocol
+from propsuggest.core.evaluation.protocols.registry import protocol_named
+from propsuggest.core.evaluation.settings import CorpusOrigin, Settings
+from propsuggest.core.progress import Progress
+from propsuggest.core.rankers.choice import Choice
+from propsuggest.core.runs import Run
+from propsuggest.core.terms import format_term, property_of
+from propsuggest.store.experiments.models import Models
+from propsuggest.store.home import product_version, sample_path
+from propsuggest.store.ingest.sample import sample_store
+from propsuggest.store.lookup.contents import Contents
+from propsuggest.store.sqlite.runs import Runs
+
+
+class Experiments:
+    def __init__(self, store: Contents, models: Models) -> None:
+        self.store, self._models = store, models
+        self._prepared = lru_cache(2)(
+            lambda settings: Experiment(self.protocol(settings), store.names.identifiers)
+        )
+        self._preparing = Lock()
+
+    def protocol(self, settings: Settings) -> Protocol:
+        return protocol_named(settings.protocol)(self.store.corpus, settings)
+
+    def prepare(self, settings: Settings) -> Experiment:
+        """The test items, cases and held-out corpus that these settings give."""
+        with self._preparing:
+            return self._prepared(settings)
+
+    def run(self, choices: Sequence[Choice], settings: Settings, progress: Progress) -> Run:
+        run = self.prepare(settings).run(choices, self._models.fit, progress)
+        summary, names = self.store.summary, self.store.names
+        classes = sorted(set(run.cases["class"].tolist()) - {0})
+        origin = CorpusOrigin(
+            version=product_version(),
+            fingerprint=summary.fingerprint,
+            sources=tuple(summary.sources),
+            corpus_items=summary.items or 0,
+            sample_items=summary.sample,
+            caveats=tuple(summary.caveats),
+            numbered=summary.numbered,
+            classes={
+                format_term(t): names.label(t) if property_of(t) == 31 else names.describe(t) for t in classes
+            },
+        )
+        run.settings = json.loads(json.dumps(asdict(origin) | run.settings))
+        return run
+
+    def run_and_keep(self, choices: Sequence[Choice], settings: Settings, progress: Progress) -> Run:
+        run = self.run(choices, settings, progress)
+        keep_run(run, self.store.path)
+        return run
+
+    def settings_of(self, run: Run) -> Settings:
+        """The settings that give a run's cases again."""
+        if run.typed(CorpusOrigin).fingerprint != self.store.summary.fingerprint:
+            raise StoreError(
+                f"Run {run.id} was made on other data than this store now holds. Evaluate again."
+            )
+        return run.typed(Settings)
+
+
+def keep_run(run: Run, store: Path) -> None:
+    """Keep a run in its store, or else in the user's sample store.
+
+    A finished run is too costly to lose to a lock or a full disk, so a failure is only a notice.
+    """
+    try:
+        Runs(store).save(run)
+    except StoreError as error:
+        try:
+            Runs(sample_store()).save(run)
+        except StoreError:
+            warnings.warn(f"The run was not kept: {error}", Notice, stacklevel=2)
+        else:
+            warnings.warn(f"{error} The run was kept in {sample_path()} instead.", Notice, stacklevel=2)

@@ -1,0 +1,95 @@
+"""From the shards to every derived table of a new store."""
+
+import uuid
+
+from propsuggest.core.errors import InputError
+from propsuggest.core.progress import Progress, Update
+from propsuggest.core.terms import MAX_PROPERTY
+from propsuggest.store.ingest import imported, wikibase
+from propsuggest.store.ingest.counting import count_rules
+from propsuggest.store.ingest.engine import Engine
+from propsuggest.store.ingest.grouping import group_items, group_sets
+from propsuggest.store.ingest.naming import write_names
+from propsuggest.store.ingest.options import Options
+from propsuggest.store.ingest.sampling import Sampled, count_values, draw_sample, write_sample
+from propsuggest.store.ingest.workspace import Checkpoint
+from propsuggest.store.ingest.writer import Writer
+from propsuggest.store.readers.parsed import Wanted
+from propsuggest.store.sources.streams import name_of, short_name
+from propsuggest.store.sqlite.summary import Summary
+
+
+class NoItemsError(InputError):
+    """The sources were read to the end, and there is nothing to count."""
+
+
+def derive(
+    engine: Engine,
+    writer: Writer,
+    options: Options,
+    state: Checkpoint,
+    wikidata: bool | None,
+    progress: Progress,
+) -> Summary:
+    skipped, notes = dict(state.skipped), list(state.notes)
+    classifiers, numbered = options.wanted.classifiers, state.kind == "property sets"
+    if state.kind == "rules":
+        progress(Update("Importing rules"))
+        counts, sampled, items, values = imported.import_rules(engine, writer), Sampled(), None, 0
+        found = {int(term) & MAX_PROPERTY for term in counts.terms[counts.terms > MAX_PROPERTY]}
+        classifiers = tuple(sorted(found)) or classifiers
+        notes.append(imported.NOTE)
+    else:
+        progress(Update("Grouping items"))
+        skipped["entities replaced by a later one"] = group_items(engine, classifiers)
+        items, skipped["items with no statement"] = group_sets(engine, progress)
+        if not items:
+            raise _no_items(options, state, skipped)
+        counts = count_rules(engine, writer, progress)
+        sampled = write_sample(engine, writer, draw_sample(engine, options.sample, items, progress), numbered)
+        values = count_values(engine, counts.terms[counts.terms > MAX_PROPERTY])
+
+    progress(Update("Indexing labels"))
+    if wikidata is None:
+        wanted = Wanted(classifiers, options.wanted.language)
+        wikidata = not state.foreign and wikibase.looks_like_wikidata(engine, wanted, sampled)
+        notes += [] if wikidata else [wikibase.NOTE]
+    write_names(engine, writer, counts, sampled, wikidata)
+    writer.index_names(numbered)
+    language = options.wanted.language
+    if language != "en" and not engine.number("SELECT count(label) FROM staged_labels WHERE language = 0"):
+        notes.append(f"The sources have no labels in '{language}'. Add some with --labels.")
+
+    properties = int((counts.terms <= MAX_PROPERTY).sum())
+    return Summary(
+        build_id=uuid.uuid4().hex,
+        fingerprint=writer.fingerprint,
+        sources=[short_name(source) for source in options.sources],
+        items=items,
+        properties=properties,
+        classes=len(counts.terms) - properties,
+        rules=counts.rules,
+        sets=counts.sets,
+        sample=sampled.size,
+        classifiers=[f"P{number}" for number in classifiers],
+        sizes=counts.sizes or {},
+        values=values,
+        skipped={reason: count for reason, count in skipped.items() if count},
+        notes=notes,
+        language=language,
+        wikidata=wikidata,
+        numbered=numbered,
+        partial=state.partial,
+        pruned=state.kind == "rules",
+    )
+
+
+def _no_items(options: Options, state: Checkpoint, skipped: dict[str, int]) -> NoItemsError:
+    name = name_of(options.sources[0]) if len(options.sources) == 1 else "The input"
+    held = "; ".join(f"{reason}: {count:,}" for reason, count in skipped.items() if count)
+    sentences = [f"{name} holds no items with a statement{f' ({held})' if held else ''}.", *state.notes[:3]]
+    if state.rows.get("labels") and not options.labels:
+        sentences.append("For its labels, give it as --labels beside a source of items.")
+    else:
+        sentences.append("Build from a file of Wikidata items.")
+    return NoItemsError(" ".join(sentences))

@@ -1,0 +1,177 @@
+"""Reads the sources into shards, from the last checkpoint on."""
+
+import os
+from contextlib import closing
+from dataclasses import replace
+from itertools import accumulate
+
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from propsuggest.core.errors import InputError
+from propsuggest.core.progress import Progress, Update
+from propsuggest.store.ingest.limit import Limit
+from propsuggest.store.ingest.options import Options
+from propsuggest.store.ingest.staging import Staging, shard_paths
+from propsuggest.store.ingest.workers import Workers
+from propsuggest.store.ingest.workspace import Checkpoint, Workspace
+from propsuggest.store.readers.detect import detect
+from propsuggest.store.readers.formats import InputFormat
+from propsuggest.store.readers.parsed import Parsed
+from propsuggest.store.sources.streams import CutOffError, Stream, not_utf8, open_source
+
+MAX_NOTES = 20
+
+
+class Reading:
+    """Label sources come first, so that a fault in one shows before the long wait and not after."""
+
+    def __init__(self, options: Options, workspace: Workspace, state: Checkpoint, progress: Progress) -> None:
+        self._options, self._workspace, self._state, self._progress = options, workspace, state, progress
+        self._staging = Staging(workspace, state)
+        self._workers = Workers(options.cores, workspace.scratch)
+        self._sources = [*options.labels, *options.sources]
+        several_files = len(options.sources) > 1 and all(map(os.path.isfile, options.sources))
+        self._ends = list(accumulate(map(os.path.getsize, options.sources))) if several_files else []
+        self._limit = Limit(options.limit) if options.limit else None
+        if self._limit:
+            for path in shard_paths(workspace, state, "items"):
+                with path.open("rb") as shard:
+                    self._limit.rows_within(pq.ParquetFile(shard).read(["item", "members"]))
+
+    def run(self) -> None:
+        state = self._state
+        if state.source >= len(self._sources):
+            return
+        with closing(self._workers):
+            while state.source < len(self._sources):
+                stopped = self._read_source(self._sources[state.source])
+                state.source = len(self._sources) if stopped else state.source + 1
+                state.position, state.line, state.array_open = None, 0, False
+                state.labels_before = state.rows.get("labels", 0)
+        self._staging.save()
+
+    @property
+    def _as_labels(self) -> bool:
+        return self._state.source < len(self._options.labels)
+
+    def _read_source(self, source: str) -> bool:
+        """Returns whether the limit was reached."""
+        state = self._state
+        with open_source(source, self._options.cores) as stream:
+            state.versions[state.source :] = [stream.version]
+            try:
+                if self._read_blocks(stream):
+                    self._mark_partial(f"Only the first {self._options.limit:,} items were read (--limit).")
+                    return True
+                if state.array_open and (stream.compression or stream.remote):
+                    raise CutOffError(f"{stream.name} is cut off: its array is never closed.")
+                if state.array_open:
+                    self._mark_partial(
+                        f"{stream.short_name} is the start of a dump: its array is never closed."
+                    )
+            except CutOffError as error:
+                self._pass_cut(error, stream)
+            except UnicodeDecodeError as error:
+                raise not_utf8(stream.name) from error
+        if self._as_labels and state.rows.get("labels", 0) == state.labels_before:
+            languages = ", ".join(self._options.wanted.languages)
+            raise InputError(f"{stream.name} holds no labels in {languages}. Check the file and --language.")
+        return False
+
+    def _read_blocks(self, stream: Stream) -> bool:
+        state = self._state
+        form = detect(stream, self._options.wanted, self._workspace.scratch, self._as_labels)
+        self._check_kind(form, stream.name)
+        if state.position is None:
+            state.position, state.line = form.start, form.lines_before
+        self._workers.expect(None if self._limit else stream.size)
+        stream.on_skip = lambda: self._progress(
+            Update("Finding the checkpoint", stream.consumed, stream.size, "bytes")
+        )
+        for parsed, end in self._workers.parse(form.parse, form.blocks(stream, state.position)):
+            self._check_lines(parsed, stream)
+            if self._stage(parsed, form):
+                return True
+            state.position, state.line = end, state.line + parsed.lines
+            if self._staging.is_due:
+                self._staging.save()
+            self._report(stream)
+        return False
+
+    def _report(self, stream: Stream) -> None:
+        """Several files share one bar, so that the time left is that of them all."""
+        before = self._state.source - len(self._options.labels)
+        if self._ends and before >= 0:
+            done = self._ends[before] - (stream.size or 0) + stream.consumed
+            self._progress(Update(f"Reading {len(self._ends):,} files", done, self._ends[-1], "bytes"))
+        else:
+            self._progress(Update(f"Reading {stream.short_name}", stream.consumed, stream.size, "bytes"))
+
+    def _check_kind(self, form: InputFormat, name: str) -> None:
+        if self._as_labels or form.kind == "labels":
+            return
+        if self._state.kind not in (None, form.kind):
+            raise InputError(
+                f"{name} holds {form.kind}, and an earlier source holds {self._state.kind}. "
+                "An item could be counted twice, so build a store from each."
+            )
+        if form.kind == "rules" and self._limit:
+            raise InputError(f"--limit counts items, and {name} holds rules. Leave it out.")
+        self._state.kind = form.kind
+
+    def _check_lines(self, parsed: Parsed, stream: Stream) -> None:
+        if parsed.first_broken is None:
+            return
+        first = replace(parsed.first_broken, line=self._state.line + parsed.first_broken.line)
+        if parsed.cut and parsed.broken == 1:
+            raise CutOffError(f"{stream.name} is cut off in the middle of a line.")
+        if not self._options.skip_broken:
+            raise first.error(stream.name, "Correct that line, or pass over such lines with --skip-broken.")
+        if not self._state.passed_broken:
+            self._note(
+                f"The first broken line was line {first.line:,} of {stream.short_name}: {first.reason}."
+            )
+        self._state.passed_broken = True
+        parsed.skip("broken lines", parsed.broken)
+
+    def _stage(self, parsed: Parsed, form: InputFormat) -> bool:
+        """Returns whether the limit was reached."""
+        state, reached = self._state, False
+        if (labels := parsed.tables.get("labels")) is not None:
+            self._staging.add("labels", labels, given=self._as_labels or form.kind == "labels")
+        if (items := parsed.tables.get("items")) is not None and not self._as_labels:
+            if form.kind == "property sets":
+                items = items.set_column(0, "item", pc.add(items["item"], state.rows.get("items", 0)))
+            within = self._limit.rows_within(items) if self._limit else len(items)
+            reached = within < len(items)
+            self._staging.add("items", items.slice(0, within))
+        if (pairs := parsed.tables.get("pairs")) is not None:
+            self._staging.add("pairs", pairs)
+        if parsed.array_open is not None:
+            state.array_open = parsed.array_open
+        for reason, count in parsed.skipped.items():
+            if not self._as_labels or reason == "broken lines":
+                state.skipped[reason] = state.skipped.get(reason, 0) + count
+        if not self._as_labels:
+            state.foreign |= parsed.foreign
+            for note in parsed.notes[: max(MAX_NOTES - len(state.notes), 0)]:
+                self._note(note)
+        return reached
+
+    def _pass_cut(self, error: CutOffError, stream: Stream) -> None:
+        cause = f"{error} {self._state.line:,} lines were read."
+        if not self._options.allow_partial:
+            if self._state.shards:
+                self._staging.save()
+            raise InputError(f"{cause} Fetch it again, or use the part that is there with --allow-partial.")
+        self._state.passed_cut = True
+        self._mark_partial(cause.replace(stream.name, stream.short_name))
+
+    def _mark_partial(self, cause: str) -> None:
+        self._note(cause)
+        self._state.partial |= not self._as_labels
+
+    def _note(self, note: str) -> None:
+        if note not in self._state.notes:
+            self._state.notes.append(note)

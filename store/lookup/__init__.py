@@ -1,0 +1,1 @@
+"""From what people type and paste to terms and items."""

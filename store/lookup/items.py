@@ -1,0 +1,78 @@
+"""Finding the whole items that a store keeps."""
+
+import random
+from typing import NamedTuple
+
+from propsuggest.core.corpus import Part
+from propsuggest.core.errors import UsageError
+from propsuggest.core.terms import Item, parse_id
+from propsuggest.core.text import fold, printable
+from propsuggest.store.sqlite.corpus import StoredCorpus
+from propsuggest.store.sqlite.labels import Labels
+from propsuggest.store.sqlite.summary import Summary
+
+_NEAREST = 5
+
+
+class StoredItem(NamedTuple):
+    number: int
+    id: str
+    """Such as "Q42", or "#42" where the source had no ids."""
+    label: str
+    """Safe to print; the id where there is no label."""
+    terms: Item
+
+
+def item_id(number: int, numbered: bool) -> str:
+    return f"{'#' if numbered else 'Q'}{number}"
+
+
+class StoredItems:
+    def __init__(self, corpus: StoredCorpus, labels: Labels, summary: Summary) -> None:
+        self._corpus, self._labels, self._summary = corpus, labels, summary
+
+    def get(self, wanted: int | str) -> StoredItem:
+        """By number, id, URL or label."""
+        self._corpus.require({Part.SAMPLE}, "Opening an item")
+        number = (self._number(wanted) or self._labelled(wanted)) if isinstance(wanted, str) else int(wanted)
+        if item := self._read(number):
+            return item
+        summary = self._summary
+        kept = f"a sample of {summary.sample:,} of its" if summary.sample != summary.items else "all its"
+        raise UsageError(
+            f"{item_id(number, summary.numbered)} is not in this store, which keeps "
+            f"{kept} {summary.items:,} items. Give the item's terms instead."
+        )
+
+    def search(self, text: str, limit: int = 20) -> list[StoredItem]:
+        """By id, or by the beginnings of the words of the label, in any order."""
+        numbers = [self._number(text) or 0, *(number for number, _ in self._labels.search_items(text, limit))]
+        found = filter(None, map(self._read, dict.fromkeys(numbers)))
+        return sorted(found, key=lambda item: fold(item.label) != fold(text) and item.number != numbers[0])[
+            :limit
+        ]
+
+    def random(self, generator: random.Random | None = None) -> StoredItem:
+        self._corpus.require({Part.SAMPLE}, "Opening an item")
+        ids = self._corpus.sample_ids
+        return self.get(int(ids[(generator or random).randrange(len(ids))]))
+
+    def _read(self, number: int) -> StoredItem | None:
+        found, name = self._corpus.item(number), item_id(number, self._summary.numbered)
+        return None if found is None else StoredItem(number, name, printable(found[0] or name), found[1])
+
+    def _number(self, text: str) -> int | None:
+        return parse_id("Q" + text.strip().lstrip("#Qq") if self._summary.numbered else text, "Q")
+
+    def _labelled(self, text: str) -> int:
+        same = [
+            pair for pair in self._labels.search_items(text, -1, phrase=True) if fold(pair[1]) == fold(text)
+        ]
+        if len(same) == 1:
+            return same[0][0]
+        near = same[:_NEAREST] or self._labels.search_items(text, _NEAREST)
+        listed = ", ".join(f"Q{number} ({printable(label)})" for number, label in near)
+        if same:
+            raise UsageError(f"{printable(text)!r} names more than one item. Give the id: {listed}.")
+        advice = f"Nearest: {listed}." if near else "Give its id, or its terms."
+        raise UsageError(f"No stored item is called {printable(text)!r}. {advice}")

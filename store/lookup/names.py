@@ -1,0 +1,157 @@
+"""Between the names that people type and read, and terms."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from propsuggest.core.errors import UsageError
+from propsuggest.core.terms import (
+    ID_NUMBER,
+    Item,
+    Term,
+    format_term,
+    make_item,
+    make_term,
+    parse_id,
+    parse_term,
+    property_of,
+    value_of,
+)
+from propsuggest.core.text import fold, printable
+from propsuggest.store.sqlite.labels import Labels, Match, words
+
+LONGEST_NAME = 1000
+_NEAREST = 5
+_FUZZY_CANDIDATES = 20_000
+_URL_QUERY = re.compile(rf"([/:][PQ]{ID_NUMBER})(?:[?&]\w+=[\w.-]*)+")
+
+
+class Names:
+    def __init__(self, labels: Labels) -> None:
+        self._labels = labels
+        self.entity = lru_cache(65_536)(labels.entity)
+        """What is known of an id such as "P31" or "Q5"."""
+        self.resolve = lru_cache(65_536)(self._resolve)
+        """The term that an id, a URL, a label or an alias names."""
+
+    @cached_property
+    def identifiers(self) -> frozenset[int]:
+        """The properties that are external identifiers."""
+        return frozenset(prop for prop, (_, external, _) in self.properties.items() if external)
+
+    @cached_property
+    def properties(self) -> dict[int, tuple[str, bool, bool]]:
+        return self._labels.property_labels()
+
+    def label(self, term: Term) -> str:
+        """The name of a term's value, or of a plain property; safe to print."""
+        return printable(self.entity(f"Q{value_of(term)}" if value_of(term) else f"P{term}").label)
+
+    def describe(self, term: Term) -> str:
+        """Such as "instance of = human"."""
+        return f"{self.label(property_of(term))} = {self.label(term)}" if value_of(term) else self.label(term)
+
+    def item(self, texts: Iterable[str | Term]) -> Item:
+        return make_item(self.resolve(text) if isinstance(text, str) else int(text) for text in texts)
+
+    def complete(self, text: str, limit: int = 20) -> list[Match]:
+        """Terms for what has been typed so far: ids, labels and aliases, words in any order.
+
+        Whole names come first, then labels, then aliases, and the commonest among each.
+        After `property=` come that property's values alone.
+        """
+        left, equals, right = printable(text[:LONGEST_NAME]).partition("=")
+        if not equals:
+            return self._offers(left, None, limit)
+        try:
+            prop = self._property(left)
+        except UsageError:
+            return self._offers(f"{left} {right}", None, limit)
+        return self._offers(right, f"P{prop}", limit)
+
+    def _offers(self, text: str, scope: str | None, limit: int) -> list[Match]:
+        text = next((f"{letter}{n}" for letter in "PQ" if (n := parse_id(text, letter))), text)
+        matches = self._labels.search(text, scope, 3 * limit)
+        if words(text):
+            matches = self._labels.search(text, scope, 10 * limit, phrase=True) + matches
+        name = fold(text)
+
+        def closeness(match: Match) -> tuple[bool, bool, bool, int]:
+            entity, used = match.entity, match.count > 0
+            whole = name == entity.id.lower() or (used and name in map(fold, (entity.label, *entity.aliases)))
+            own = words(fold(entity.label))
+            in_label = all(any(word.startswith(typed) for word in own) for typed in words(name))
+            return not whole, not used, not in_label, -match.count
+
+        return sorted({match.term: match for match in matches}.values(), key=closeness)[:limit]
+
+    def _resolve(self, text: str) -> Term:
+        if len(text) > LONGEST_NAME:
+            raise UsageError(
+                f"A term can have {LONGEST_NAME:,} characters, and one has {len(text):,}. Split it."
+            )
+        text = _URL_QUERY.sub(r"\1", printable(text))
+        if (term := parse_term(text.strip())) is not None:
+            return term
+        left, equals, right = text.partition("=")
+        if not equals:
+            return self._property(text)
+        prop = self._property(left)
+        if not right.strip():
+            raise UsageError(f"{text!r} has no value. Name an item after the =, or leave the = out.")
+        return make_term(prop, parse_id(right, "Q") or self._value(prop, right))
+
+    def _property(self, name: str) -> int:
+        if prop := parse_id(name, "P"):
+            return prop
+        if number := parse_id(name, "Q"):
+            raise UsageError(
+                f"Q{number} is an item, not a property. As a class, write it P31=Q{number}. "
+                "To start from it, use --item, or Open in the app."
+            )
+        return self._only(name, "property", self._named(name, "P"), "P").term
+
+    def _value(self, prop: int, name: str) -> int:
+        # A value that no stored item has for this property may still have a label.
+        matches = self._named(name, f"P{prop}") or [
+            Match(make_term(prop, int(entity.id[1:])), 0, entity)
+            for entity in self._labels.items_labelled(name.strip())
+        ]
+        return value_of(self._only(name, f"value of {self.describe(prop)}", matches, f"P{prop}").term)
+
+    def _named(self, name: str, scope: str) -> list[Match]:
+        """Those with this label, or else with this alias. Terms that items use go before the others."""
+        folded, found = fold(name), self._labels.search(name, scope, phrase=True) if words(name) else []
+        matches = [m for m in found if fold(m.entity.label) == folded]
+        matches = [m for m in matches if m.entity.label == name.strip()] or matches
+        matches = matches or [m for m in found if folded in map(fold, m.entity.aliases)]
+        return [match for match in matches if match.count] or matches
+
+    def _only(self, name: str, what: str, matches: list[Match], scope: str) -> Match:
+        if len(matches) == 1:
+            return matches[0]
+        name = name.strip()
+        if matches:
+            raise UsageError(f"{name!r} names more than one {what}. Give the id: {self._listed(matches)}.")
+        nearest = self._nearest(name, scope)
+        advice = f"Nearest: {self._listed(nearest)}." if nearest else "Give its id, as in P31=Q5."
+        raise UsageError(f"No {what} is called {name!r}. {advice}")
+
+    def _nearest(self, name: str, scope: str) -> list[Match]:
+        from rapidfuzz import fuzz, process
+
+        if not words(name):
+            return []
+        starting = self._offers(name, None if scope == "P" else scope, _NEAREST)
+        common = self._labels.search("", scope, _FUZZY_CANDIDATES)
+        labels = [fold(match.entity.label) for match in common]
+        alike = process.extract(fold(name), labels, scorer=fuzz.ratio, limit=_NEAREST, score_cutoff=60)
+        return list({m.term: m for m in [*starting, *(common[index] for _, _, index in alike)]}.values())
+
+    def _listed(self, matches: list[Match]) -> str:
+        def one(match: Match) -> str:
+            twin = sum(m.entity.label == match.entity.label for m in matches) > 1 and match.entity.description
+            about = f": {printable(match.entity.description)}" if twin else ""
+            return f"{format_term(match.term)} ({self.describe(match.term)}{about})"
+
+        return ", ".join(map(one, matches[:_NEAREST]))

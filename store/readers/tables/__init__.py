@@ -1,0 +1,1 @@
+"""What all readers of delimited tables share."""

@@ -1,0 +1,1 @@
+"""Reports as plain tables and charts, and all that builds one."""

@@ -1,0 +1,60 @@
+"""A store's summary, after the paper's Table 1."""
+
+from propsuggest.store.lookup.contents import Contents
+from propsuggest.store.reports.report import Cell, Report, Table
+from propsuggest.store.sqlite.summary import Summary
+
+_CAVEATS = {
+    "synthetic": "Synthetic: real property and class ids on made-up items.",
+    "partial": "Partial: the build did not see the whole source. The head of a dump is a biased sample.",
+    "pruned": "Pruned: the source left out its weak rules, so the context rankers are approximate.",
+}
+_SHOWN_VALUES = 3
+_SHOWN_SOURCES = 4
+
+
+def summary_report(summary: Summary) -> Report:
+    sizes = summary.sizes
+    facts: dict[str, Cell] = {
+        "items": "unknown: rules only" if summary.items is None else summary.items,
+        "distinct properties": summary.properties,
+        **({"distinct items as values": summary.values} if summary.values else {}),
+        f"classes ({', '.join(summary.classifiers)})": summary.classes,
+        "rules": summary.rules,
+    }
+    if sizes:
+        facts |= {
+            "properties per item, mean": sum(size * count for size, count in sizes.items())
+            / sum(sizes.values()),
+            "properties per item, least": min(sizes),
+            "properties per item, most": max(sizes),
+            "distinct sets": summary.sets,
+            "items kept whole": summary.sample,
+        }
+    if summary.resumed:
+        facts |= {
+            "records taken from a checkpoint": summary.resumed,
+            "records parsed after it": summary.parsed,
+        }
+    tables = [Table("summary", "", ["", ""], [[*fact] for fact in facts.items()], digits=2)]
+    if summary.skipped:
+        tables.append(Table("skipped", "Skipped", ["", ""], [[*pair] for pair in summary.skipped.items()]))
+    more = len(summary.sources) - _SHOWN_SOURCES
+    title = ", ".join(summary.sources[:_SHOWN_SOURCES]) + (f" and {more:,} more" if more > 0 else "")
+    return Report(title, [*(_CAVEATS[c] for c in summary.caveats), *summary.notes], tables)
+
+
+def discovered_table(store: Contents) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            f"P{found.property}",
+            store.names.describe(found.property),
+            found.gain,
+            len(found.values),
+            ", ".join(map(store.names.label, found.values[:_SHOWN_VALUES])),
+        ]
+        for found in store.discovered
+    ]
+    title = f"Properties whose values predict other properties, found in {store.summary.sample:,} whole items"
+    note = "Bits: how much the values tell about an item's other properties, on average over all items."
+    return Table("discovered", title, ["property", "label", "bits", "values", "such as"], rows, note)

@@ -1,0 +1,1 @@
+"""From a path, a pipe or a URL to blocks of unpacked bytes."""

@@ -1,0 +1,42 @@
+"""The item on the Explore screen, and the ways in which it changes."""
+
+from collections.abc import Iterable
+
+from propsuggest.core.terms import Term, properties_of, property_of, value_of
+from propsuggest.store.experiments.side_by_side import Example
+from propsuggest.store.lookup.items import StoredItem
+from propsuggest.tui.state.preferences import Draft
+
+_EDITED = ", edited"
+
+
+def item_title(item: StoredItem) -> str:
+    return item.id if item.label == item.id else f"{item.label} ({item.id})"
+
+
+def of_terms(terms: Iterable[Term], title: str) -> Draft:
+    """A property with a value needs no chip of its own."""
+    given = dict.fromkeys(terms)
+    valued = {property_of(term) for term in given if value_of(term)}
+    return Draft(tuple(term for term in given if term not in valued), title)
+
+
+def of_item(item: StoredItem, classifiers: tuple[int, ...]) -> Draft:
+    """With too many chips the last stay in view, so classes go last, after old and well-known values."""
+    terms = sorted(
+        item.terms, key=lambda term: (property_of(term) in classifiers, value_of(term) > 0, -value_of(term))
+    )
+    return of_terms(terms, item_title(item))
+
+
+def of_example(example: Example) -> Draft:
+    if example.source is None:
+        return Draft(example.terms, "Example: terms that often go together", example=True)
+    whole = len(properties_of(example.source.terms))
+    title = f"Example: {item_title(example.source)}, {len(example.terms)} of its {whole} properties"
+    return Draft(example.terms, title, example=True)
+
+
+def changed(draft: Draft, terms: Iterable[Term]) -> Draft:
+    own = draft.example or draft.title == Draft().title
+    return of_terms(terms, Draft().title if own else draft.title.removesuffix(_EDITED) + _EDITED)
