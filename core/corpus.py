@@ -71,6 +71,8 @@ class Corpus(ABC):
     """The number of items. Where there are rules only, the most that any property has."""
     held_out: Ints = np.zeros(0, np.int64)
     """The ids of the items that were taken out."""
+    why_unordered = ""
+    """What to tell a user who needs histories, if the sample has none."""
 
     @property
     @abstractmethod
@@ -97,6 +99,15 @@ class Corpus(ABC):
     @abstractmethod
     def without(self, items: ItemTable) -> Corpus:
         """The corpus as if these items of its sample had never been in it."""
+
+    @abstractmethod
+    def count_sets(self, digests: Ints) -> Ints:
+        """How many items have each of these distinct sets, given by their ascending digests."""
+
+    def set_digests(self, items: ItemTable) -> Ints:
+        """Of the items' properties and classes."""
+        terms = items.terms
+        return items.digests((terms <= MAX_PROPERTY) | np.isin(terms & MAX_PROPERTY, self.classifiers))
 
     def classes(self, item: Item) -> list[Term]:
         return [term for term in item if term > MAX_PROPERTY and term & MAX_PROPERTY in self.classifiers]

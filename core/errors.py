@@ -31,6 +31,10 @@ class StoreError(PropsuggestError):
     title = "Cannot use the store"
 
 
+class RankerError(PropsuggestError):
+    """A ranker crashed, or broke the interface."""
+
+
 class Notice(UserWarning):
     """The work went on, but the user should know something about its result."""
 

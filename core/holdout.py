@@ -5,9 +5,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from propsuggest.core.arrays import Ints
 from propsuggest.core.corpus import Corpus, Properties, Rules
 from propsuggest.core.items import ItemTable, positions
-from propsuggest.core.terms import MAX_PROPERTY, Term
+from propsuggest.core.terms import Term
 
 
 class HeldOutCorpus(Corpus):
@@ -43,11 +44,14 @@ class HeldOutCorpus(Corpus):
 
     @cached_property
     def sets(self) -> ItemTable:
-        sets, held = self._whole.sets, self._held
-        in_sets = (held.terms <= MAX_PROPERTY) | np.isin(held.terms & MAX_PROPERTY, self.classifiers)
-        digests, twins = np.unique(held.digests(in_sets), return_counts=True)
+        sets = self._whole.sets
+        digests, twins = np.unique(self.set_digests(self._held), return_counts=True)
         counts = sets.counts - np.append(twins, 0)[positions(digests, sets.digests())]
         return replace(sets, counts=counts).select(counts > 0)
+
+    def count_sets(self, digests: Ints) -> Ints:
+        held = positions(digests, self.set_digests(self._held))
+        return self._whole.count_sets(digests) - np.bincount(held[held >= 0], minlength=len(digests))
 
     @cached_property
     def sample(self) -> ItemTable:

@@ -53,6 +53,9 @@ class ItemTable:
     """Each row's item id; for distinct sets, just a number."""
     counts: Ints
     """How many items each row stands for."""
+    places: Ints | None = None
+    """Beside `members`: how many properties the item had before editors added this term's. -1 where the item
+    has no order, and None if no item has."""
 
     @classmethod
     def from_flat(cls, flat: Ints, sizes: Ints, ids: Ints) -> Self:
@@ -77,6 +80,18 @@ class ItemTable:
         """How many of `terms` are plain properties."""
         return int(np.searchsorted(self.terms, MAX_PROPERTY, side="right"))
 
+    @property
+    def ordered(self) -> Bools:
+        """The rows whose history is known."""
+        return np.zeros(len(self), bool) if self.places is None else self.places[self.starts[:-1]] >= 0
+
+    def history(self, row: int) -> list[int]:
+        """An ordered row's properties, the first that was added first."""
+        assert self.places is not None
+        cells = slice(self.starts[row], self.starts[row + 1])
+        terms = self.terms[self.members[cells][self.places[cells].argsort()]]
+        return [term for term in terms.tolist() if term <= MAX_PROPERTY]
+
     def property_counts(self) -> Ints:
         """The number of properties in each row."""
         return self._per_row(self.members < self.plain, np.int64)
@@ -84,7 +99,8 @@ class ItemTable:
     def select(self, keep: Bools) -> Self:
         """The marked rows, with no trace of the terms that only the others had."""
         sizes = np.diff(self.starts)
-        members = self.members[np.repeat(keep, sizes)]
+        cells = np.repeat(keep, sizes)
+        members = self.members[cells]
         used = np.zeros(len(self.terms), bool)
         used[members] = True
         return replace(
@@ -94,6 +110,7 @@ class ItemTable:
             members=(np.cumsum(used, dtype=np.int32) - 1)[members],
             ids=self.ids[keep],
             counts=self.counts[keep],
+            places=None if self.places is None else self.places[cells],
         )
 
     def digests(self, of: Bools | None = None) -> Ints:

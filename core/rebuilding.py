@@ -23,6 +23,8 @@ class Step:
     hits: Bools
     hidden: Ints
     """How many properties were still hidden."""
+    added: Ints
+    """The property that each item gets after this round, or 0."""
 
 
 def rebuild(items: Sequence[Item], missing: Sequence[Mapping[int, Item]], suggest: Suggest) -> Iterator[Step]:
@@ -35,9 +37,10 @@ def rebuild(items: Sequence[Item], missing: Sequence[Mapping[int, Item]], sugges
             [[p in left for p in row] for row, left in zip(suggested.tolist(), hidden, strict=True)]
         )
         counts = np.fromiter(map(len, hidden), np.int64)
-        yield Step(going, items, suggested, scores, hits, counts)
+        best = suggested[np.arange(len(hits)), hits.argmax(axis=1)] * hits.any(axis=1)
+        yield Step(going, items, suggested, scores, hits, counts, best)
         rows = np.flatnonzero(hits.any(axis=1) & (counts > 1))
-        accepted = suggested[rows, hits[rows].argmax(axis=1)].tolist()
+        accepted = best[rows].tolist()
         going, hidden = going[rows], [hidden[row] for row in rows]
         added = [left.pop(prop) for left, prop in zip(hidden, accepted, strict=True)]
         items = [items[row] + terms for row, terms in zip(rows.tolist(), added, strict=True)]

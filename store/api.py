@@ -104,16 +104,22 @@ class Store(Contents):
         self,
         rankers: Rankers | None = None,
         *,
-        protocol: str = Settings.protocol,
+        protocol: str | None = None,
         items: int | None = None,
         seed: int = Settings.seed,
         split: str = Settings.split,
         show_classes: bool = False,
+        later: Contents | str | os.PathLike[str] | None = None,
         params: Mapping[str, Value] | None = None,
         progress: Progress = silent,
     ) -> Run:
-        """Measure rankers, by default all that are built in, on held-out items, and keep the run."""
-        settings = Settings(protocol, items, seed, split, show_classes)
+        """Measure rankers, by default all that are built in, on held-out items, and keep the run.
+
+        The protocol is by default `reconstruction`, or `later` if a later store is given.
+        """
+        path = self.experiments.path_to(later.path if isinstance(later, Contents) else later) if later else ""
+        protocol = protocol or ("later" if later else Settings.protocol)
+        settings = Settings(protocol, items, seed, split, show_classes, later=path)
         return self.experiments.run_and_keep(self.choose(rankers or built_in(), params), settings, progress)
 
     def choose(self, rankers: Rankers, params: Mapping[str, Value] | None = None) -> list[Choice]:
@@ -128,17 +134,21 @@ class Store(Contents):
     def ranker(self, choice: Choice, progress: Progress = silent, held_out: Settings | None = None) -> Fitted:
         """Restored or trained: on the whole store, or without the items that some settings draw."""
         if held_out:
-            return self.models.fit(choice, *self._training(held_out), progress)
+            return self.models.fit(choice, *self._training(choice, held_out), progress)
         with self._fitting.setdefault(choice, Lock()):
             if choice not in self._fitted:
-                self._fitted[choice] = self.models.fit(choice, *self._training(None), progress)
+                self._fitted[choice] = self.models.fit(choice, *self._training(choice, None), progress)
         return self._fitted[choice]
 
     def needs_training(self, choice: Choice, held_out: Settings | None = None) -> bool:
-        return self.models.needs_training(choice, *self._training(held_out))
+        return self.models.needs_training(choice, *self._training(choice, held_out))
 
-    def _training(self, held_out: Settings | None) -> tuple[Corpus, int]:
-        return (self.experiments.prepare(held_out).corpus, held_out.seed) if held_out else (self.corpus, 0)
+    def _training(self, choice: Choice, held_out: Settings | None) -> tuple[Corpus, int]:
+        return (
+            (self.experiments.prepare(held_out).corpus_for(choice), held_out.seed)
+            if held_out
+            else (self.corpus, 0)
+        )
 
     def completeness(self, item: Item) -> tuple[float, list[Term]]:
         """Recoin's figure, and the terms that name the item's peers."""

@@ -8,7 +8,7 @@ from propsuggest.core.arrays import Bools, Ints
 from propsuggest.core.runs import Run
 from propsuggest.core.terms import Term
 
-_SIZE_BANDS = ((4, 5), (6, 9), (10, 19), (20, 49), (50, None))
+_SIZE_BANDS = ((1, 3), (4, 5), (6, 9), (10, 19), (20, 49), (50, None))
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,12 @@ def by_size(run: Run, measure: str) -> list[Group]:
         for low, high in _SIZE_BANDS
     }
     return _groups(run, measure, masks)
+
+
+def by_twin(run: Run, measure: str) -> list[Group]:
+    """A twin is a training item with the same properties and classes. Runs of format 1 do not say."""
+    twin = run.cases.get("twin")
+    return [] if twin is None else _groups(run, measure, {"with a twin": twin > 0, "without": twin == 0})
 
 
 def by_property_kind(run: Run) -> list[Group]:

@@ -1,5 +1,6 @@
 """Running rankers through a protocol, on test items that none of them has learned from."""
 
+import warnings
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from dataclasses import asdict, replace
@@ -10,11 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from propsuggest.core.arrays import Array, Bools, Floats, Ints
+from propsuggest.core.arrays import Array, Ints
 from propsuggest.core.corpus import Corpus, Part
+from propsuggest.core.errors import Notice, RankerError
+from propsuggest.core.evaluation.calibration import calibration_error
+from propsuggest.core.evaluation.cases import Case
 from propsuggest.core.evaluation.protocols.base import SHOWN, Outcome, Protocol
 from propsuggest.core.evaluation.settings import SEEDS
-from propsuggest.core.evaluation.splits import draw
+from propsuggest.core.evaluation.splits import draw, draw_small
+from propsuggest.core.items import ItemTable
 from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.rankers.fitted import Fitted, fit
@@ -34,8 +39,16 @@ class Experiment:
     def __init__(self, protocol: Protocol, identifiers: Collection[int] = ()) -> None:
         self.protocol, self.settings, self.held = protocol, protocol.settings, draw(protocol)
         self.corpus = protocol.corpus.without(self.held)
-        self.cases = [protocol.case(*pair) for pair in zip(self.held.ids.tolist(), self.held, strict=True)]
+        self.cases, self._small = self._cases(self.held), draw_small(protocol, self.held)
+        self._checked = self.corpus.without(self._small) if len(self._small) else self.corpus
         self._identifiers = np.array(sorted(identifiers), np.int64)
+
+    def _cases(self, items: ItemTable) -> list[Case]:
+        return [self.protocol.case(*pair) for pair in zip(items.ids.tolist(), items, strict=True)]
+
+    def corpus_for(self, choice: Choice) -> Corpus:
+        """Probabilities are checked on items of every size, so their rankers lack some small ones too."""
+        return self._checked if choice.factory.calibrated else self.corpus
 
     def run(self, choices: Sequence[Choice], fit: Fit = fit, progress: Progress = silent) -> Run:
         settings = asdict(self.settings) | {"items": len(self.cases), "digest": digest_of(self.cases)}
@@ -45,8 +58,10 @@ class Experiment:
         # Neighbouring ids are alike, so chunks are strided: a running figure is then near the final one.
         chunks = [np.arange(first, run.size, count) for first in range(count)]
         figures: dict[str, dict[str, float]] = {}
-        for number, choice in enumerate(choices):
-            ranker = fit(choice, self.corpus, self.settings.seed, progress)
+        failures: dict[str, RankerError] = {}
+
+        def measure(number: int, choice: Choice) -> System:
+            ranker = fit(choice, self.corpus_for(choice), self.settings.seed, progress)
             outcomes: list[Outcome] = []
             sums = {part: 0.0 for measure in protocol.measures for part in measure.parts}
             for chunk, done in zip(chunks, accumulate(map(len, chunks)), strict=True):
@@ -58,7 +73,19 @@ class Experiment:
                 }
                 total = len(choices) * run.size
                 progress(Update("Evaluating", number * run.size + done, total, "cases", dict(figures)))
-            run.systems[choice.name] = self._system(ranker, outcomes, chunks)
+            return self._system(ranker, outcomes, chunks)
+
+        for number, choice in enumerate(choices):
+            try:
+                run.systems[choice.name] = measure(number, choice)
+            except RankerError as error:
+                failures[choice.name] = error
+                figures.pop(choice.name, None)
+        if not run.systems:
+            raise next(iter(failures.values()))
+        for failure in failures.values():
+            warnings.warn(f"{failure} The run goes without it.", Notice, stacklevel=2)
+        run.settings["failed"] = list(failures)
         return run
 
     def _kinds(self, cases: Ints, properties: Ints, prefix: str) -> dict[str, Array]:
@@ -77,6 +104,8 @@ class Experiment:
         frequency = dict(zip(held.terms.tolist(), np.bincount(held.members).tolist(), strict=True))
         classes = [max(self.corpus.classes(item), key=frequency.__getitem__, default=0) for item in held]
         described = {"item": held.ids, "class": np.array(classes), "size": held.property_counts()}
+        digests, which = np.unique(self.corpus.set_digests(held), return_inverse=True)
+        described["twin"] = (self.corpus.count_sets(digests)[which] > 0).astype(np.int8)
         return (
             described | self.protocol.describe(self.cases) | self._kinds(hidden[:, 0], hidden[:, 1], "hidden")
         )
@@ -87,10 +116,8 @@ class Experiment:
         cases = np.concatenate(
             [chunk[outcome.cases] for chunk, outcome in zip(chunks, outcomes, strict=True)]
         )
-        properties, scores, hits, found = (
-            np.concatenate([getattr(outcome, name) for outcome in outcomes])
-            for name in ("properties", "scores", "hits", "found")
-        )
+        properties = np.concatenate([outcome.properties for outcome in outcomes])
+        found, left_out = np.concatenate([outcome.found for outcome in outcomes]), len(ranker.corpus.held_out)
         needs = ranker.choice.factory.needs
         details: dict[str, Any] = {
             "ranker": ranker.choice.entry.target,
@@ -100,9 +127,9 @@ class Experiment:
                 for name, value in ranker.choice.parameters.items()
             },
             "learned_from": {
-                part.value: len(self.protocol.corpus.sample) - len(self.held)
+                part.value: len(self.protocol.corpus.sample) - left_out
                 if part is Part.SAMPLE
-                else self.corpus.size
+                else ranker.corpus.size
                 for part in Part
                 if part in needs or (part is Part.RULES and not needs)
             },
@@ -111,8 +138,13 @@ class Experiment:
             "query_ms": self._query_milliseconds(ranker),
             "fit_seconds": ranker.fit_seconds,
         }
-        if ranker.choice.factory.calibrated:
-            details["calibration_error"] = calibration_error(scores, hits)
+        factory, follows = ranker.choice.factory, self.protocol.follows_editors
+        if factory.calibrated and (follows or factory.predicts == "later"):
+            small = self._cases(self._small)
+            further = (self.protocol.run(ranker, small[n : n + 256]) for n in range(0, len(small), 256))
+            bins = np.sum([outcome.reliability for outcome in (*outcomes, *further)], axis=0)
+            details["calibration_error"] = calibration_error(bins.sum(axis=0))
+            details |= {"reliability": bins.tolist(), "predicts": factory.predicts}
         return System(parts | self._kinds(cases[found], properties[found], "found"), details)
 
     def _query_milliseconds(self, ranker: Fitted) -> float:
@@ -124,9 +156,3 @@ class Experiment:
             ranker.suggest([shown], SHOWN)
             times.append(perf_counter() - started)
         return 1000 * median(times)
-
-
-def calibration_error(probabilities: Floats, hits: Bools, bins: int = 10) -> float:
-    """The expected calibration error: the gap between promised and real hit rates, over equal-width bins."""
-    which = (probabilities * bins).astype(int).clip(0, bins - 1)
-    return float(np.abs(np.bincount(which, probabilities - hits)).sum() / max(1, len(hits)))

@@ -11,11 +11,13 @@ from propsuggest.core.rankers.fitted import Candidate, Fitted
 class Turn:
     candidates: list[Candidate]
     hits: list[bool]
+    added: int
+    """The property that the item got next, or 0."""
 
     @property
-    def accepted(self) -> int | None:
-        """The best-ranked hit."""
-        return self.candidates[self.hits.index(True)].property if any(self.hits) else None
+    def rank(self) -> int | None:
+        """Of that property in the list."""
+        return next((n for n, c in enumerate(self.candidates, 1) if c.property == self.added), None)
 
 
 def turns(protocol: Protocol, ranker: Fitted, case: Case) -> list[Turn]:
@@ -23,10 +25,14 @@ def turns(protocol: Protocol, ranker: Fitted, case: Case) -> list[Turn]:
     for step in protocol.steps(ranker, [case], SHOWN):
         listed = step.suggested[0] > 0
         pairs = zip(step.suggested[0][listed].tolist(), step.scores[0][listed].tolist(), strict=True)
-        taken.append(Turn([Candidate(*pair, None) for pair in pairs], step.hits[0][listed].tolist()))
+        taken.append(
+            Turn(
+                [Candidate(*pair, None) for pair in pairs], step.hits[0][listed].tolist(), int(step.added[0])
+            )
+        )
     return taken
 
 
 def recovered(taken: list[Turn]) -> list[int]:
-    """The hidden properties that came back, in order."""
-    return [turn.accepted for turn in taken if turn.accepted]
+    """The hidden properties that the ranker offered in time, in order."""
+    return [turn.added for turn in taken if turn.rank]

@@ -20,12 +20,19 @@ class Settings:
     only: tuple[int, ...] = ()
     """Test exactly the items with these ids, and draw none."""
 
+    later: str = ""
+    """For the protocol of that name: the later store's path, from the earlier one's folder."""
+
     def __post_init__(self) -> None:
         settle = partial(object.__setattr__, self)
         settle("protocol", self.protocol.lower().replace("_", "-"))
         settle("split", self.split.lower())
         settle("seed", whole_number(self.seed, "The seed"))
         settle("items", None if self.items is None else whole_number(self.items, "The number of items"))
+        if self.later and self.protocol != "later":
+            raise UsageError(
+                f"--later is for the protocol later, not {self.protocol}. Leave one of them out."
+            )
         if self.split not in SPLITS:
             raise UsageError(f"There is no split {self.split!r}. Choose {' or '.join(SPLITS)}.")
         if not 0 <= self.seed < SEEDS:
@@ -42,3 +49,5 @@ class CorpusOrigin(Origin):
     numbered: bool = False
     classes: dict[str, str] = field(default_factory=dict)
     """Names, by term."""
+    failed: tuple[str, ...] = ()
+    """The rankers that crashed, and so have no results."""

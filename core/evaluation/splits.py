@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from propsuggest.core.arrays import Bools
+from propsuggest.core.arrays import Bools, Ints
 from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.protocols.base import Protocol
 from propsuggest.core.evaluation.settings import SPLITS
@@ -13,10 +13,18 @@ _SPLIT_SALT = 2016
 
 
 def in_split(protocol: Protocol) -> Bools:
+    return _in_half(protocol) & protocol.eligible
+
+
+def _in_half(protocol: Protocol) -> Bools:
     half: Bools = scramble(protocol.corpus.sample.ids, _SPLIT_SALT) % 2 == SPLITS.index(
         protocol.settings.split
     )
-    return half & protocol.eligible
+    return half
+
+
+def _priorities(ids: Ints, seed: int) -> Ints:
+    return scramble(scramble(ids), seed)
 
 
 def sizes(protocol: Protocol) -> tuple[int, int]:
@@ -42,8 +50,16 @@ def draw(protocol: Protocol) -> ItemTable:
         )
     rows = np.flatnonzero(in_split(protocol))
     keep = np.zeros(len(sample), bool)
-    keep[rows[np.argsort(scramble(scramble(sample.ids[rows]), settings.seed))[:count]]] = True
+    keep[rows[np.argsort(_priorities(sample.ids[rows], settings.seed))[:count]]] = True
     return sample.select(keep)
+
+
+def draw_small(protocol: Protocol, drawn: ItemTable) -> ItemTable:
+    """The ordered items that the same draw would have taken if they were large enough to be eligible."""
+    sample, seed = protocol.corpus.sample, protocol.settings.seed
+    reached = _priorities(sample.ids, seed) <= _priorities(drawn.ids, seed).max()
+    small = sample.ordered & ~protocol.eligible & (protocol.follows_editors and not protocol.settings.only)
+    return sample.select(small & reached & _in_half(protocol))
 
 
 def _pick(protocol: Protocol) -> ItemTable:

@@ -41,6 +41,8 @@ class Ranker(ABC):
     """Raise it when kept models must not be used any more. Editing a plug-in's module does that too."""
     calibrated: ClassVar[bool] = False
     """Scores are probabilities, so evaluations report their calibration error."""
+    predicts: ClassVar[Literal["later", "next"]] = "later"
+    """What such a probability is of: that the item goes on to get the property, or that it gets it next."""
 
     corpus: Corpus
     """Set before `fit` or `restore` is called."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from propsuggest.core.arrays import Array
 from propsuggest.core.corpus import Corpus
-from propsuggest.core.errors import PropsuggestError
+from propsuggest.core.errors import PropsuggestError, RankerError
 from propsuggest.core.progress import Progress, silent
 from propsuggest.core.rankers.base import Explanation, Ranker
 from propsuggest.core.rankers.choice import Choice, choose
@@ -72,7 +72,7 @@ class Fitted:
             state = self.ranker.state()
             arrays = None if state is None else {name: np.asarray(array) for name, array in state.items()}
         if arrays and any(array.dtype.hasobject for array in arrays.values()):
-            raise PropsuggestError(f"The `state` of {self.choice.name} must be a dict of plain NumPy arrays.")
+            raise RankerError(f"The `state` of {self.choice.name} must be a dict of plain NumPy arrays.")
         return arrays
 
     def _checked(self, scores: Scores, items: Sequence[Item]) -> Scores:
@@ -86,19 +86,15 @@ class Fitted:
             else [None]
         )
         if not all(isinstance(array, np.ndarray) and array.shape == shape for array in arrays):
-            raise PropsuggestError(
+            raise RankerError(
                 f"{must} return Scores of dense arrays with a row for each item and a column for each of "
                 f"corpus.properties, here {shape}."
             )
         value = np.asarray(scores.value, None if scores.value.dtype == np.float32 else np.float64)
         if not value.max(initial=0) < np.inf:
-            raise PropsuggestError(
-                f"{must} not give NaN or inf as a score. Give -inf to leave a property out."
-            )
+            raise RankerError(f"{must} not give NaN or inf as a score. Give -inf to leave a property out.")
         if scores.tier is not None and ((value < 0) & (value > -np.inf)).any():
-            raise PropsuggestError(
-                f"{must} not give negative scores together with tiers. Shift them above zero."
-            )
+            raise RankerError(f"{must} not give negative scores together with tiers. Shift them above zero.")
         return replace(scores, value=value, tier=None if scores.tier is None else np.asarray(scores.tier))
 
 
@@ -135,10 +131,10 @@ def _blamed_on(choice: Choice) -> Iterator[None]:
         yield
     except (PropsuggestError, BrokenPipeError, MemoryError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         file = f"{choice.factory.__module__.rpartition('.')[2]}.py"
         own = [frame for frame in extract_tb(error.__traceback__) if frame.filename.endswith(file)]
         place = f" at {own[-1].filename}, line {own[-1].lineno}" if own else ""
-        raise PropsuggestError(
+        raise RankerError(
             f"The ranker {choice.name} failed{place}: {type(error).__name__}: {error}"
         ) from error

@@ -1,6 +1,7 @@
 """Evaluations on a store, and keeping their runs."""
 
 import json
+import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
+from propsuggest.core.corpus import Corpus, Part
 from propsuggest.core.errors import Notice, StoreError
 from propsuggest.core.evaluation.experiment import Experiment
 from propsuggest.core.evaluation.protocols.base import Protocol
@@ -15,7 +17,7 @@ from propsuggest.core.evaluation.protocols.registry import protocol_named
 from propsuggest.core.evaluation.settings import CorpusOrigin, Settings
 from propsuggest.core.progress import Progress
 from propsuggest.core.rankers.choice import Choice
-from propsuggest.core.runs import Run
+from propsuggest.core.runs import Run, digest_of
 from propsuggest.core.terms import format_term, property_of
 from propsuggest.store.experiments.models import Models
 from propsuggest.store.home import product_version, sample_path
@@ -30,10 +32,27 @@ class Experiments:
         self._prepared = lru_cache(2)(
             lambda settings: Experiment(self.protocol(settings), store.names.identifiers)
         )
-        self._preparing = Lock()
+        self._preparing, self._folder = Lock(), store.path.resolve().parent
 
     def protocol(self, settings: Settings) -> Protocol:
-        return protocol_named(settings.protocol)(self.store.corpus, settings)
+        later = self._later(settings.later) if settings.later else None
+        return protocol_named(settings.protocol)(self.store.corpus, settings, later)
+
+    def path_to(self, later: str | os.PathLike[str]) -> str:
+        """As `Settings.later` holds it. Stores are passed around, so a run names few folders."""
+        path = Path(later).expanduser().resolve()
+        return os.path.relpath(path, self._folder) if path.anchor == self._folder.anchor else str(path)
+
+    def _later(self, path: str) -> Corpus:
+        later = Contents(os.path.normpath(self._folder / path))
+        later.corpus.require({Part.SAMPLE}, "--later")
+        for store in (self.store, later):
+            if store.summary.numbered:
+                raise StoreError(
+                    f"The items of {store.path} have no ids, so they cannot be found in another store. "
+                    "Build both from dumps or statement tables."
+                )
+        return later.corpus
 
     def prepare(self, settings: Settings) -> Experiment:
         """The test items, cases and held-out corpus that these settings give."""
@@ -66,11 +85,13 @@ class Experiments:
 
     def settings_of(self, run: Run) -> Settings:
         """The settings that give a run's cases again."""
-        if run.typed(CorpusOrigin).fingerprint != self.store.summary.fingerprint:
+        origin, settings = run.typed(CorpusOrigin), run.typed(Settings)
+        same = origin.fingerprint == self.store.summary.fingerprint
+        if not same or origin.digest not in ("", digest_of(self.prepare(settings).cases)):
             raise StoreError(
                 f"Run {run.id} was made on other data than this store now holds. Evaluate again."
             )
-        return run.typed(Settings)
+        return settings
 
 
 def keep_run(run: Run, store: Path) -> None:

@@ -59,7 +59,9 @@ class Models:
         code = _own_code(choice.factory)
         summary = self._built.summary
         described = json.dumps(
-            [summary.fingerprint, summary.classifiers, ranker, code, seed], sort_keys=True, default=repr
+            [summary.fingerprint + summary.details, summary.classifiers, ranker, code, seed],
+            sort_keys=True,
+            default=repr,
         )
         return sha256(described.encode() + corpus.held_out.astype("<i8").tobytes()).hexdigest()
 

@@ -1,5 +1,6 @@
 """What it takes to do a run, or a part of it, again."""
 
+import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
@@ -54,6 +55,9 @@ def command_of(store: Contents, choices: Sequence[Choice], settings: Settings) -
     call += ["--protocol", settings.protocol, "--seed", str(settings.seed)]
     call += [] if settings.items is None else ["--items", str(settings.items)]
     call += [] if settings.split == Settings.split else ["--split", settings.split]
+    call += (
+        ["--later", os.path.normpath(store.path.resolve().parent / settings.later)] if settings.later else []
+    )
     call += ["--show-classes"] if settings.show_classes else []
     for name, choice in zip(names, choices, strict=True):
         unnamed = {key: value for key, value in choice.changed.items() if f",{key}=" not in name}

@@ -39,3 +39,12 @@ def replacing(path: Path) -> Iterator[TextIO]:
         raise PropsuggestError(
             f"Cannot write {path}: {error.strerror}. Choose a file in a folder that exists and has space."
         ) from error
+
+
+def check_output(output: Path, *inputs: object) -> None:
+    """Before the work, which is too long to lose to a slip."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise UsageError(f"Cannot write {output}. Name a file in a folder that exists.")
+    paths = [Path(source) for source in inputs if isinstance(source, str | Path)]
+    if output.is_file() and any(path.is_file() and output.samefile(path) for path in paths):
+        raise UsageError(f"{output} is one of the inputs, and would be lost. Choose another --output.")

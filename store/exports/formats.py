@@ -65,6 +65,8 @@ def _standing_alone(table: Table, run: Run) -> Table:
         facts["data"] = lambda _: caveats
     if table.key == "measures" and run.kind in PROTOCOLS:
         facts["learned from"] = lambda row: learned_from(run.systems[str(row[0])])
+    if "twin" in run.cases and table.key == "measures":
+        facts["cases with a twin"] = lambda _: int(run.cases["twin"].sum())
     rows = [[*row, *(fact(row) for fact in facts.values())] for row in table.rows]
     return replace(table, columns=[*table.columns, *facts], rows=rows)
 

@@ -7,6 +7,7 @@ from propsuggest.core.progress import Progress, Update
 from propsuggest.core.terms import MAX_PROPERTY
 from propsuggest.store.ingest import imported, wikibase
 from propsuggest.store.ingest.counting import count_rules
+from propsuggest.store.ingest.details import write_constraints, write_details
 from propsuggest.store.ingest.engine import Engine
 from propsuggest.store.ingest.grouping import group_items, group_sets
 from propsuggest.store.ingest.naming import write_names
@@ -16,6 +17,7 @@ from propsuggest.store.ingest.workspace import Checkpoint
 from propsuggest.store.ingest.writer import Writer
 from propsuggest.store.readers.parsed import Wanted
 from propsuggest.store.sources.streams import name_of, short_name
+from propsuggest.store.sqlite.schema import FORMAT_VERSION
 from propsuggest.store.sqlite.summary import Summary
 
 
@@ -33,6 +35,7 @@ def derive(
 ) -> Summary:
     skipped, notes = dict(state.skipped), list(state.notes)
     classifiers, numbered = options.wanted.classifiers, state.kind == "property sets"
+    ordered = lost = 0
     if state.kind == "rules":
         progress(Update("Importing rules"))
         counts, sampled, items, values = imported.import_rules(engine, writer), Sampled(), None, 0
@@ -47,6 +50,7 @@ def derive(
             raise _no_items(options, state, skipped)
         counts = count_rules(engine, writer, progress)
         sampled = write_sample(engine, writer, draw_sample(engine, options.sample, items, progress), numbered)
+        ordered, lost = write_details(engine, writer, sampled, state.unordered)
         values = count_values(engine, counts.terms[counts.terms > MAX_PROPERTY])
 
     progress(Update("Indexing labels"))
@@ -70,7 +74,12 @@ def derive(
         classes=len(counts.terms) - properties,
         rules=counts.rules,
         sets=counts.sets,
-        sample=sampled.size,
+        sample=len(sampled.ids),
+        format=FORMAT_VERSION,
+        ordered=ordered,
+        sorted_keys=lost,
+        details=writer.details,
+        constrained=write_constraints(engine, writer),
         classifiers=[f"P{number}" for number in classifiers],
         sizes=counts.sizes or {},
         values=values,

@@ -74,7 +74,7 @@ def _aliases(rows: list[tuple[Any, ...]]) -> str:
 
 def _write_terms(writer: Writer, counts: Counts, sampled: Sampled, unused: Ints) -> None:
     other = ~np.isin(sampled.values, counts.terms, assume_unique=True, kind="sort")
-    scale = sum((counts.sizes or {}).values()) / max(sampled.size, 1)
+    scale = sum((counts.sizes or {}).values()) / max(len(sampled.ids), 1)
     terms = np.concatenate([counts.terms, sampled.values[other], unused])
     scaled = np.rint(sampled.counts[other] * scale).astype(np.int64)
     items = np.concatenate([counts.supports, scaled, np.zeros_like(unused)])

@@ -21,6 +21,8 @@ from propsuggest.store.readers.parsed import Parsed
 from propsuggest.store.sources.streams import CutOffError, Stream, not_utf8, open_source
 
 MAX_NOTES = 20
+SORTED_SHARE = 0.9
+"""With this share of its keys sorted, a source has no order. Editors sort only small items, by chance."""
 
 
 class Reading:
@@ -48,7 +50,10 @@ class Reading:
                 stopped = self._read_source(self._sources[state.source])
                 state.source = len(self._sources) if stopped else state.source + 1
                 state.position, state.line, state.array_open = None, 0, False
-                state.labels_before = state.rows.get("labels", 0)
+                state.labels_before, details = state.rows.get("labels", 0), state.rows.get("details", 0)
+                if state.keys and state.sorted_keys >= SORTED_SHARE * state.keys:
+                    state.unordered.append((state.details_before, details))
+                state.details_before, state.keys, state.sorted_keys = details, 0, 0
         self._staging.save()
 
     @property
@@ -146,6 +151,14 @@ class Reading:
             within = self._limit.rows_within(items) if self._limit else len(items)
             reached = within < len(items)
             self._staging.add("items", items.slice(0, within))
+            if (details := parsed.tables.get("details")) is not None:
+                self._staging.add("details", details.slice(0, within))
+                state.keys, state.sorted_keys = (
+                    state.keys + parsed.keys,
+                    state.sorted_keys + parsed.sorted_keys,
+                )
+        if (constraints := parsed.tables.get("constraints")) is not None:
+            self._staging.add("constraints", constraints, given=self._as_labels)
         if (pairs := parsed.tables.get("pairs")) is not None:
             self._staging.add("pairs", pairs)
         if parsed.array_open is not None:

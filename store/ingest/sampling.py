@@ -20,7 +20,9 @@ _SALT = int.from_bytes(b"sample")
 
 @dataclass(frozen=True)
 class Sampled:
-    size: int = 0
+    ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    sizes: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """How many properties each item has."""
     values: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """The valued terms that the sample has, ascending."""
     counts: Ints = field(default_factory=lambda: np.empty(0, np.int64))
@@ -45,16 +47,21 @@ def draw_sample(engine: Engine, size: int, items: int, progress: Progress) -> pa
 def write_sample(engine: Engine, writer: Writer, sample: pa.Table, numbered: bool) -> Sampled:
     engine.append("drawn", entity=sample["item"].to_numpy())
     labels = {} if numbered else dict(engine.run("sample_labels.sql").fetchall())
-    valued = []
+    valued, properties = [], []
     for batch in sample.to_batches(BATCH_ROWS):
         ids = batch["item"].to_numpy()
         terms, sizes = from_blobs(pc.binary_join_element_wise(batch["members"], batch["others"], b""))
         valued.append(terms[terms > MAX_PROPERTY])
         # With no classifiers the members are the properties, which sort before every other term.
         parts = item_table(ids, np.repeat(np.arange(len(ids)), sizes), terms, (), whole=True)
+        properties.append(from_blobs(parts["members"].combine_chunks())[1])
         ascending = pc.binary_join_element_wise(parts["members"], parts["others"], b"")
         writer.sample(ids, [labels.get(number) for number in ids.tolist()], ascending.to_pylist())
-    return Sampled(len(sample), *np.unique(np.concatenate(valued), return_counts=True))
+    return Sampled(
+        sample["item"].to_numpy(),
+        np.concatenate(properties),
+        *np.unique(np.concatenate(valued), return_counts=True),
+    )
 
 
 def count_values(engine: Engine, classes: Ints) -> int:

@@ -33,6 +33,12 @@ class Checkpoint(msgspec.Struct):
     """Staged so far, by table."""
     labels_before: int = 0
     """Label rows staged before this source."""
+    details_before: int = 0
+    keys: int = 0
+    sorted_keys: int = 0
+    """Of this source, as in `Parsed`."""
+    unordered: list[tuple[int, int]] = []
+    """The ranges of staged details whose source had its keys sorted."""
     kind: Kind | None = None
     skipped: dict[str, int] = {}
     notes: list[str] = []

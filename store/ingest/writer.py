@@ -29,6 +29,7 @@ class Writer:
             f"PRAGMA temp_store = MEMORY; BEGIN; {creation_script()}"
         )
         self._digests = {part: hashlib.sha256() for part in ("antecedents", "rules", "sets", "ids", "terms")}
+        self._details = hashlib.sha256()
 
     def close(self) -> None:
         self._connection.close()
@@ -53,6 +54,15 @@ class Writer:
         self.insert("sample", [ids.tolist(), labels, terms])
         self._digests["ids"].update(ids.astype("<i8").tobytes())
         self._digests["terms"].update(b"".join(terms))
+
+    def histories(self, ids: Ints, histories: list[bytes]) -> None:
+        self.insert("sample_histories", [ids.tolist(), histories])
+        self._details.update(b"".join(map(bytes.__add__, map(np.ndarray.tobytes, ids[:, None]), histories)))
+
+    @property
+    def details(self) -> str:
+        """Empty for a store that holds no more than one of format 1 would."""
+        return "" if self._details.digest() == hashlib.sha256().digest() else self._details.hexdigest()[:16]
 
     @property
     def fingerprint(self) -> str:

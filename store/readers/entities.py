@@ -8,16 +8,20 @@ from typing import Any
 
 import msgspec
 import numpy as np
+import pyarrow as pa
 
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import MAX_ITEM, PROPERTY_BITS, Item, make_item, parse_id
-from propsuggest.store.readers.entity_json import EntityJson, Value, decoders, text_table
+from propsuggest.store.readers.constraints import constraints_of
+from propsuggest.store.readers.entity_json import EntityJson, Statement, Value, decoders, text_table
 from propsuggest.store.readers.formats import Head, InputFormat
-from propsuggest.store.readers.parsed import Parsed, Wanted, item_table
+from propsuggest.store.readers.histories import histories
+from propsuggest.store.readers.parsed import SCHEMAS, Parsed, Wanted, item_table
 from propsuggest.store.sources.blocks import whole_block
 from propsuggest.store.sources.broken import BrokenLine, excerpt
 
 _OTHER_KINDS = {"L": "lexemes", "M": "MediaInfo entities"}
+_YEAR = re.compile(r"([-+]?[0-9]{1,16})-")
 _UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
 
 
@@ -95,6 +99,8 @@ class _Entities:
         self._sizes: list[int] = []
         self._terms: list[int] = []
         self._named: list[tuple[Any, ...]] = []
+        self._births: list[int | None] = []
+        self._constraints: list[dict[str, Any]] = []
 
     def add(self, entity: EntityJson[Any, Any]) -> None:
         letter, digits = entity.id[:1].upper(), entity.id[1:]
@@ -109,6 +115,8 @@ class _Entities:
             self._ids.append(number)
             self._sizes.append(len(terms))
             self._terms += terms
+            dates = entity.claims and entity.claims.get("P569")
+            self._births.append(_born(dates) if dates else None)
             self._named.append((number, entity.labels, entity.descriptions, entity.aliases, None))
             if entity.redirects and isinstance(entity.redirects, dict):
                 self.parsed.notes.append(
@@ -117,6 +125,9 @@ class _Entities:
         elif letter == "P":
             texts = entity.labels, entity.descriptions, entity.aliases, entity.datatype
             self._named.append((-_number(entity.id, "P"), *texts))
+            if isinstance(entity.claims, dict):
+                row = {"property": _number(entity.id, "P"), "constraints": constraints_of(entity.claims)}
+                self._constraints.append(row)
             self.parsed.skip("property entities (labels only)")
         elif letter:
             self.parsed.skip(_OTHER_KINDS.get(letter, "entities of other kinds"))
@@ -135,7 +146,17 @@ class _Entities:
         owners = np.repeat(np.arange(len(ids)), self._sizes)
         self.parsed.tables["items"] = item_table(ids, owners, terms, self._wanted.classifiers, whole=True)
         self.parsed.tables["labels"] = text_table(self._named, len(self._wanted.languages))
+        details = [ids, histories(owners, terms, len(ids), self.parsed), self._births]
+        self.parsed.tables["details"] = pa.table(details, schema=SCHEMAS["details"])
+        self.parsed.tables["constraints"] = pa.Table.from_pylist(self._constraints, SCHEMAS["constraints"])
         return self.parsed
+
+
+def _born(statements: list[Statement]) -> int | None:
+    """The latest year that a date of birth gives."""
+    dates = (s.mainsnak.datavalue.value for s in statements if s.rank != "deprecated")
+    years = (_YEAR.match(str(date.time)) for date in dates if type(date) is Value)
+    return max((int(year[1]) for year in years if year), default=None)
 
 
 def _terms(entity: EntityJson[Any, Any]) -> list[int]:

@@ -20,6 +20,7 @@ class Value(msgspec.Struct, gc=False, frozen=True, rename={"kind": "entity-type"
     kind: Any = None
     number: Any = None
     id: Any = None
+    time: Any = None
 
 
 class DataValue(msgspec.Struct, gc=False, frozen=True):
@@ -33,6 +34,7 @@ class Snak(msgspec.Struct, gc=False, frozen=True):
 class Statement(msgspec.Struct, gc=False):
     mainsnak: Snak = Snak()
     rank: str = "normal"
+    qualifiers: msgspec.Raw = msgspec.Raw(b"null")
 
 
 class Text(msgspec.Struct, gc=False):

@@ -21,6 +21,10 @@ SCHEMAS = {
         {"entity": "int64", "language": "int8"}
         | dict.fromkeys(("label", "description", "aliases", "datatype"), "string")
     ),
+    # What only a whole entity tells. `history` holds its properties in the order of their keys, as int32.
+    "details": pa.schema({"item": "int64", "history": "binary", "born": "int64"}),
+    # `constraints` is a JSON list of a kind's number and its parameters.
+    "constraints": pa.schema({"property": "int64", "constraints": "string"}),
     "pairs": pa.schema(
         dict.fromkeys(("pid1", "qid1", "pid2", "count"), "int64")
         | {"probability": "float64", "context": "string"}
@@ -60,6 +64,10 @@ class Parsed:
     foreign: bool = False
     """The ids are URLs of another Wikibase."""
 
+    keys: int = 0
+    sorted_keys: int = 0
+    """Of the keys of `claims` that follow another, those of items whose keys are all in sorted order."""
+
     def add_broken(self, broken: BrokenLine, count: int = 1) -> None:
         self.broken += count
         if self.first_broken is None or broken.line < self.first_broken.line:
@@ -91,7 +99,7 @@ def item_table(ids: Ints, owners: Ints, terms: Ints, classifiers: Sequence[int],
         keys & 0xFFFFFFFF
     ]
     members, others = (
-        _to_blobs(distinct[part & 0xFFFFFFFF], np.bincount(part >> 32, minlength=len(ids)))
+        to_blobs(distinct[part & 0xFFFFFFFF], np.bincount(part >> 32, minlength=len(ids)))
         for part in (keys[is_member], keys[~is_member])
     )
     return pa.table([ids, np.full(len(ids), whole), members, others], schema=SCHEMAS["items"])
@@ -118,7 +126,7 @@ def from_blobs(blobs: pa.Array) -> tuple[Ints, Ints]:
     return terms, np.diff(bounds) // 8
 
 
-def _to_blobs(terms: Ints, sizes: Ints) -> pa.Array:
-    bounds = np.concatenate([[0], np.cumsum(sizes * 8)]).astype(np.int32)
-    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(terms.astype("<i8", copy=False))]
+def to_blobs(terms: Ints, sizes: Ints, dtype: str = "<i8") -> pa.Array:
+    bounds = np.concatenate([[0], np.cumsum(sizes * np.dtype(dtype).itemsize)]).astype(np.int32)
+    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(terms.astype(dtype, copy=False))]
     return pa.Array.from_buffers(pa.binary(), len(sizes), buffers)

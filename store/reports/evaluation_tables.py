@@ -1,19 +1,22 @@
 """The tables, notes and figures that are particular to an evaluation of property rankers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import numpy as np
 
 from propsuggest.core.evaluation import breakdowns
 from propsuggest.core.evaluation.breakdowns import Group
 from propsuggest.core.evaluation.experiment import RARE_SHARE
-from propsuggest.core.evaluation.protocols.reconstruction import KS, Reconstruction
+from propsuggest.core.evaluation.protocols.base import KS
+from propsuggest.core.evaluation.protocols.reconstruction import Reconstruction
 from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
 from propsuggest.core.evaluation.published import MEASURES, TABLE_2
 from propsuggest.core.evaluation.settings import CorpusOrigin, Settings
 from propsuggest.core.runs import Run, System
 from propsuggest.core.terms import format_term
 from propsuggest.store.lookup.items import item_id
+from propsuggest.store.reports.calibration import calibration_table, reliability_charts
 from propsuggest.store.reports.kinds import RunKind
 from propsuggest.store.reports.report import Cell, Chart, Table
 from propsuggest.store.reports.run_tables import cases_table
@@ -32,9 +35,26 @@ def notes(run: Run) -> list[str]:
     return [
         f"{run.size:,} items of the {settings.split} split, drawn with seed {settings.seed} "
         f"from {pool} ({', '.join(origin.sources)}). Every ranker learned without them.{shown}",
+        *_case_notes(run),
+        *(f"{name} failed, and has no results." for name in origin.failed),
         *(_CAVEATS[caveat] for caveat in origin.caveats if caveat in _CAVEATS),
         f"Corpus {origin.fingerprint[:12]}, propsuggest {origin.version}. {run.created}".strip(),
     ]
+
+
+def _case_notes(run: Run) -> Iterator[str]:
+    cases = run.cases
+    if "twin" in cases:
+        yield (
+            f"{cases['twin'].sum():,} of them ({cases['twin'].mean():.0%}) have a twin: a training item "
+            "with the same properties and classes."
+        )
+    if "unseen" in cases:
+        later = Path(run.typed(Settings).later).name
+        yield (
+            f"They gained {cases['hidden'].sum():,} properties in {later}. The earlier store "
+            f"had never seen {cases['unseen'].sum():,} of those gains, which count as misses."
+        )
 
 
 def describers(run: Run) -> dict[str, Callable[[int], str]]:
@@ -54,6 +74,11 @@ def classes_table(run: Run, measure: str) -> Table:
 def sizes_table(run: Run, measure: str) -> Table:
     groups = breakdowns.by_size(run, measure)
     return _grouped(run, "sizes", f"{measure} by item size", ["properties", "items"], groups)
+
+
+def twins_table(run: Run, measure: str) -> Table:
+    groups = breakdowns.by_twin(run, measure)
+    return _grouped(run, "twins", f"{measure} with and without a twin in training", ["item", "items"], groups)
 
 
 def properties_table(run: Run, measure: str) -> Table:
@@ -127,7 +152,7 @@ def charts(run: Run) -> list[Chart]:
     for number, name in PROTOCOLS[run.kind].curves.items():
         series = {s: [(float(k), run.figure(s, f"{name}@{k}")) for k in KS] for s in run.standings()}
         figures.append(Chart(f"{number}. {name}@k", "k, the length of the list", name, series))
-    return figures
+    return figures + reliability_charts(run)
 
 
 def _grouped(run: Run, key: str, title: str, heads: list[str], groups: list[Group], note: str = "") -> Table:
@@ -144,7 +169,9 @@ KIND = RunKind(
     {
         "classes": classes_table,
         "sizes": sizes_table,
+        "twins": twins_table,
         "properties": properties_table,
+        "calibration": calibration_table,
         "cost": cost_table,
         "paper": paper_table,
         "items": lambda run, _: cases_table(run, describers(run)),

@@ -30,7 +30,10 @@ def summary_report(summary: Summary) -> Report:
             "properties per item, most": max(sizes),
             "distinct sets": summary.sets,
             "items kept whole": summary.sample,
+            "of those, with their order": summary.ordered,
         }
+    if summary.constrained:
+        facts["properties with constraints"] = summary.constrained
     if summary.resumed:
         facts |= {
             "records taken from a checkpoint": summary.resumed,
@@ -41,7 +44,8 @@ def summary_report(summary: Summary) -> Report:
         tables.append(Table("skipped", "Skipped", ["", ""], [[*pair] for pair in summary.skipped.items()]))
     more = len(summary.sources) - _SHOWN_SOURCES
     title = ", ".join(summary.sources[:_SHOWN_SOURCES]) + (f" and {more:,} more" if more > 0 else "")
-    return Report(title, [*(_CAVEATS[c] for c in summary.caveats), *summary.notes], tables)
+    order = [summary.why_unordered] if summary.sorted_keys or (sizes and summary.format < 2) else []
+    return Report(title, [*(_CAVEATS[c] for c in summary.caveats), *summary.notes, *order], tables)
 
 
 def discovered_table(store: Contents) -> Table:

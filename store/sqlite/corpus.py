@@ -1,5 +1,7 @@
 """The corpus in a store, read as it is needed."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -7,8 +9,8 @@ import numpy as np
 from propsuggest.core.arrays import Ints
 from propsuggest.core.corpus import Corpus, Part, Properties, Rules
 from propsuggest.core.holdout import HeldOutCorpus
-from propsuggest.core.items import ItemTable
-from propsuggest.core.terms import PROPERTY_BITS, Item, Term, property_of, value_of
+from propsuggest.core.items import ItemTable, positions
+from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS, Item, Term, property_of, value_of
 from propsuggest.store.sqlite.connection import Built, damaged
 
 _TERM = f"value << {PROPERTY_BITS} | property"
@@ -26,6 +28,7 @@ class StoredCorpus(Corpus):
         self.parts = frozenset({Part.RULES} if summary.items is None else Part)
         self.classifiers = tuple(int(prop[1:]) for prop in summary.classifiers)
         self.size = int(self.properties.counts.max(initial=1)) if summary.items is None else summary.items
+        self.why_unordered = summary.why_unordered
         self._remembered = lru_cache(8192)(self._read_rules)
 
     @cached_property
@@ -58,27 +61,42 @@ class StoredCorpus(Corpus):
 
     @cached_property
     def sets(self) -> ItemTable:
+        columns = bytearray(), bytearray(), bytearray()
+        for chunk in self._set_chunks():
+            for column, blob in zip(columns, chunk, strict=True):
+                column.extend(blob)
+        sets = self._sets(columns)
+        if sets.counts.sum() != self.size:
+            raise damaged(self._built.path)
+        return sets
+
+    def count_sets(self, digests: Ints) -> Ints:
+        """A chunk at a time, since all the sets of Wikidata take gigabytes."""
+        counts = np.zeros(len(digests) + 1, np.int64)
+        for sets in map(self._sets, self._set_chunks()):
+            counts[positions(digests, sets.digests())] = sets.counts
+        return counts[:-1]
+
+    def _set_chunks(self) -> Iterator[Sequence[bytes]]:
         self.require({Part.SETS}, "What you asked for")
         with self._built.reading() as connection:
-            terms = np.sort(
+            yield from connection.execute("SELECT sizes, members, counts FROM set_chunks ORDER BY chunk")
+
+    @cached_property
+    def _antecedents(self) -> Ints:
+        with self._built.reading() as connection:
+            return np.sort(
                 _numbers(connection.execute(f"SELECT group_concat({_TERM}) FROM antecedents").fetchone()[0])
             )
-            columns = bytearray(), bytearray(), bytearray()
-            for chunk in connection.execute("SELECT sizes, members, counts FROM set_chunks ORDER BY chunk"):
-                for column, blob in zip(columns, chunk, strict=True):
-                    column.extend(blob)
-        sizes, members, counts = map(self._array, columns, ("<i4", "<i4", "<i8"))
+
+    def _sets(self, blobs: Sequence[bytes | bytearray]) -> ItemTable:
+        terms, (sizes, members, counts) = self._antecedents, map(self._array, blobs, ("<i4", "<i4", "<i8"))
         starts = np.cumulative_sum(sizes, dtype=np.int64, include_initial=True)
         # SciPy trusts these numbers, and would crash on wrong ones.
         in_range = (
             members.min(initial=0) >= 0 and members.max(initial=0) < len(terms) and sizes.min(initial=1) > 0
         )
-        if (
-            not in_range
-            or starts[-1] != len(members)
-            or len(sizes) != len(counts)
-            or counts.sum() != self.size
-        ):
+        if not in_range or starts[-1] != len(members) or len(sizes) != len(counts):
             raise damaged(self._built.path)
         return ItemTable(terms, starts, members, np.arange(len(sizes)), counts)
 
@@ -92,7 +110,21 @@ class StoredCorpus(Corpus):
         sample = ItemTable.from_flat(flat, sizes, np.fromiter((row[0] for row in rows), np.int64, len(rows)))
         if (self.properties.columns(sample.terms[: sample.plain]) < 0).any():
             raise damaged(self._built.path)
-        return sample
+        return replace(sample, places=self._places(sample)) if self._built.summary.ordered else sample
+
+    def _places(self, sample: ItemTable) -> Ints:
+        with self._built.reading() as connection:
+            rows = connection.execute("SELECT id, properties FROM sample_histories ORDER BY id").fetchall()
+        owners = positions(sample.ids, np.array([row[0] for row in rows], np.int64))
+        sizes = np.array([len(row[1]) // 4 for row in rows], np.int64)
+        keys = owners.repeat(sizes) << PROPERTY_BITS | self._array(b"".join(row[1] for row in rows), "<i4")
+        order, places = keys.argsort(), np.arange(len(keys)) - (sizes.cumsum() - sizes).repeat(sizes)
+        cells = np.arange(len(sample)).repeat(np.diff(sample.starts)) << PROPERTY_BITS
+        found = positions(keys[order], cells | (sample.terms & MAX_PROPERTY)[sample.members])
+        known = np.count_nonzero(found[sample.members < sample.plain] >= 0)
+        if known != len(keys) or (sizes != sample.property_counts()[owners]).any():
+            raise damaged(self._built.path)
+        return np.append(places[order], -1).astype(np.int16)[found]
 
     def item(self, number: int) -> tuple[str | None, Item] | None:
         """One sampled item's label and terms, without reading the others."""

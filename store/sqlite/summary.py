@@ -19,6 +19,16 @@ class Summary(msgspec.Struct, kw_only=True, frozen=True):
     sample: int
     classifiers: list[str]
     """The classifying properties, as ids."""
+    format: int = 1
+    """Of the build. A migration adds tables, but only a rebuild fills them."""
+    details: str = ""
+    """A digest of what models learn from beyond `fingerprint`, such as the histories."""
+    ordered: int = 0
+    """Sampled items whose properties are kept in the order in which editors added them."""
+    sorted_keys: int = 0
+    """Sampled items that have no order because their source's keys were sorted."""
+    constrained: int = 0
+    """Properties whose entity gave constraints or classes."""
     sizes: dict[int, int] = {}
     """How many items have each number of properties."""
     values: int = 0
@@ -44,3 +54,15 @@ class Summary(msgspec.Struct, kw_only=True, frozen=True):
     def caveats(self) -> list[str]:
         """The words that go beside this store's figures wherever they appear."""
         return [mark for mark in ("synthetic", "partial", "pruned") if getattr(self, mark)]
+
+    @property
+    def why_unordered(self) -> str:
+        """Why items lack their order, and what to do about it."""
+        if self.format < 2:
+            return "This store is of format 1, which kept no order. Rebuild it from entity JSON with --force."
+        if self.sorted_keys:
+            return (
+                f"The keys of {self.sorted_keys:,} items were sorted, as by `jq -S`, which loses their "
+                "order. Build from JSON as the wiki wrote it."
+            )
+        return "Tables, triples and property sets have no order. Build a store from entity JSON."

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from propsuggest.core.evaluation.experiment import calibration_error
+from propsuggest.core.evaluation.calibration import calibration_error
 from propsuggest.core.runs import Measure, Run, System
 from propsuggest.core.significance import compare, estimates, holm
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from propsuggest.core.errors import InputError, UsageError
+from propsuggest.core.errors import InputError
 from propsuggest.tui.cli.options import Format, FormatOption, takes
 from propsuggest.tui.cli.output import print_report, progress_bar, say
 from propsuggest.tui.cli.runs import say_kept
@@ -46,15 +46,6 @@ def _for_task(task: int, data: Dataset, train: str | None, gold: str | None) -> 
     return replace(data, binary=train or data.binary, binary_gold=gold)
 
 
-def _check_output(output: Path, *inputs: object) -> None:
-    """Before the work, which is too long to lose to a slip."""
-    if output.is_dir() or not output.parent.is_dir():
-        raise UsageError(f"Cannot write {output}. Name a file in a folder that exists.")
-    paths = [Path(source) for source in inputs if isinstance(source, str | Path)]
-    if output.is_file() and any(path.is_file() and output.samefile(path) for path in paths):
-        raise UsageError(f"{output} is one of the inputs, and would be lost. Choose another --output.")
-
-
 @app.command()
 def predict(
     task: TaskOption,
@@ -78,9 +69,9 @@ def predict(
     from propsuggest.core.challenge.approaches import Approach
     from propsuggest.store.challenge import api
     from propsuggest.store.challenge.dataset import Dataset
-    from propsuggest.store.exports.files import replacing
+    from propsuggest.store.exports.files import check_output, replacing
 
-    _check_output(output, train, mapping, features, pairs)
+    check_output(output, train, mapping, features, pairs)
     data = Dataset(mapping, features, predicates=tuple(predicate or ()), max_rating=max_rating)
     chosen = Approach.named(approach, diversifier, diversity)
     with progress_bar() as progress:
@@ -173,6 +164,7 @@ def run(
     from propsuggest.store.challenge import api
     from propsuggest.store.challenge.dataset import Dataset
     from propsuggest.store.exports.challenge import export_challenge, render_challenge
+    from propsuggest.store.exports.files import check_output
     from propsuggest.store.exports.formats import format_of
     from propsuggest.store.reports.challenge_tables import challenge_report
 
@@ -191,7 +183,7 @@ def run(
     found = _for_task(1 if set(task or ()) == {1} and not ratings else 2, found, train, gold)
     if output is not None:
         format_of(output)
-        _check_output(output, *asdict(found).values())
+        check_output(output, *asdict(found).values())
     with progress_bar() as progress:
         keeper = open_store(store, progress)
         runs = api.run_and_keep(keeper.path, found, task or (), approach or (), seed, progress)

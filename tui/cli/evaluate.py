@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from propsuggest.core.errors import UsageError
+from propsuggest.core.errors import RankerError, UsageError
 from propsuggest.tui.cli.options import (
     Format,
     FormatOption,
@@ -24,9 +24,14 @@ from propsuggest.tui.cli.runs import print_run, say_kept
 def evaluate(
     store: StoreOption = None,
     ranker: RankerOption = None,
-    protocol: Annotated[str, takes("NAME", "reconstruction or leave-one-out.")] = "reconstruction",
+    protocol: Annotated[
+        str | None, takes("NAME", "history, later, leave-one-out, or by default reconstruction.")
+    ] = None,
+    later: Annotated[
+        Path | None, takes("FILE", "A later store: measure on what the items gained in it.")
+    ] = None,
     items: Annotated[
-        int | None, takes("N", "Test items. By default 10,000, or a fifth of those with four properties.")
+        int | None, takes("N", "Test items. By default 10,000, or a fifth of those that are eligible.")
     ] = None,
     seed: Annotated[int, takes("N", "The same seed gives the same figures.")] = 0,
     split: Annotated[str, takes("NAME", "test, or validation for tuning.")] = "test",
@@ -47,12 +52,13 @@ def evaluate(
     """Measure rankers on held-out items, and keep the run. Without --ranker, all that are built in."""
     from propsuggest.core.evaluation.protocols.registry import protocol_named
     from propsuggest.core.evaluation.published import ITEMS, TABLE_2
-    from propsuggest.core.evaluation.settings import Settings
+    from propsuggest.core.evaluation.settings import CorpusOrigin, Settings
     from propsuggest.core.evaluation.splits import sizes
+    from propsuggest.store.exports.files import check_output
     from propsuggest.store.exports.formats import export_run, format_of
     from propsuggest.store.reports.run_report import BRIEF, FULL, check_request
 
-    settings = Settings(protocol, items, seed, split)
+    settings = Settings(protocol or ("later" if later else Settings.protocol), items, seed, split)
     formats = [format.value, *([] if output is None else [format_of(output)])]
     for each in formats:
         check_request(protocol_named(settings.protocol).blank_run(), table, measure, each)
@@ -60,6 +66,8 @@ def evaluate(
         raise UsageError(
             "The paper's experiment is the reconstruction protocol. Leave out --protocol or --paper."
         )
+    if output is not None:
+        check_output(output)
     source = opened(store)
     if paper:
         ranker = [*TABLE_2, *(ranker or ())]
@@ -72,6 +80,7 @@ def evaluate(
             seed=seed,
             split=split,
             show_classes=show_classes,
+            later=later,
             params=parameters(param),
             progress=progress,
         )
@@ -87,3 +96,5 @@ def evaluate(
             export_run(run, output, tables=tables(formats[1]), measure=measure)
     finally:
         print_run(run, format, tables(format), measure)
+    if failed := run.typed(CorpusOrigin).failed:
+        raise RankerError(f"{' and '.join(failed)} failed, as noted above. Correct that and evaluate again.")

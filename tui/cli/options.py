@@ -43,8 +43,8 @@ TableOption = Annotated[
     list[str] | None,
     takes(
         "NAME",
-        "measures, significance, pairs, classes, sizes, properties, cost, paper, standings, figures "
-        "or items. Repeat it for more.",
+        "measures, significance, pairs, classes, sizes, twins, properties, calibration, cost, paper, "
+        "standings, figures or items. Repeat it for more.",
     ),
 ]
 MeasureOption = Annotated[str | None, takes("NAME", "The measure to order, test and break down by.")]

@@ -6,9 +6,10 @@ import numpy as np
 
 from propsuggest.core.arrays import Array
 from propsuggest.core.evaluation.cases import Case, shuffled_properties
-from propsuggest.core.evaluation.protocols.base import SHOWN, Outcome, Protocol
+from propsuggest.core.evaluation.protocols.base import Outcome, Protocol, hit_measures, outcome_of
 from propsuggest.core.rankers.fitted import Fitted
 from propsuggest.core.ranking import rank_of, top_k
+from propsuggest.core.rebuilding import Step
 from propsuggest.core.runs import Measure
 from propsuggest.core.terms import Item
 
@@ -21,12 +22,7 @@ _CUTS = (1, 5, 10)
 class LeaveOneOut(Protocol):
     name = "leave-one-out"
     measures = [
-        *(
-            Measure(
-                f"hit@{k}", (f"hit@{k}",), description=f"How often the hidden property was in the top {k}."
-            )
-            for k in _CUTS
-        ),
+        *hit_measures("the hidden property", _CUTS),
         Measure(
             "mrr@10", ("mrr@10",), description="1 / rank of the hidden property, or 0 beyond the top 10."
         ),
@@ -60,8 +56,6 @@ class LeaveOneOut(Protocol):
             "rank": rank.astype(float),
             "ranking": suggested.astype(np.int32),
         }
-        case, place = np.nonzero(suggested[:, :SHOWN])
-        hits = suggested[case, place] == hidden[case]
-        return Outcome(
-            parts, len(cases), case, suggested[case, place], scores.value[case, top[case, place]], hits, hits
-        )
+        hits, values = suggested == hidden[:, None], np.take_along_axis(scores.value, top, axis=1)
+        step = Step(np.arange(len(cases)), items, suggested, values, hits, np.ones_like(hidden), hidden)
+        return outcome_of(parts, cases, step, hits)

@@ -6,15 +6,13 @@ import numpy as np
 
 from propsuggest.core.arrays import Array, Bools, Floats
 from propsuggest.core.evaluation.cases import Case, shuffled_properties
-from propsuggest.core.evaluation.protocols.base import SHOWN, Outcome, Protocol
+from propsuggest.core.evaluation.protocols.base import DEPTH, KS, SHOWN, Outcome, Protocol, joined, outcome_of
 from propsuggest.core.rankers.fitted import Fitted
 from propsuggest.core.rebuilding import Step
 from propsuggest.core.runs import Measure
 from propsuggest.core.terms import Item
 
 KEPT = 3
-DEPTH = 10
-KS = np.arange(1, DEPTH + 1)
 
 _AVERAGED_OVER_STEPS = ("precision", "recall", "mrr", "first_hit_mrr")
 DESCRIPTIONS = {
@@ -56,10 +54,8 @@ class Reconstruction(Protocol):
 
     def run(self, ranker: Fitted, cases: Sequence[Case]) -> Outcome:
         rounds = list(self.steps(ranker, cases, DEPTH))
-        case, suggested, scores, hits, hidden = (
-            np.concatenate([getattr(step, name) for step in rounds])
-            for name in ("cases", "suggested", "scores", "hits", "hidden")
-        )
+        step = joined(rounds)
+        case, suggested, hits, hidden = step.cases, step.suggested, step.hits, step.hidden
         so_far = hits.cumsum(axis=1)
         reached = _reached(rounds, len(cases))
         reciprocals = hits / KS
@@ -78,11 +74,7 @@ class Reconstruction(Protocol):
         tables = {name: total(v) / taken for name, v in zip(_AVERAGED_OVER_STEPS, at_each_step, strict=True)}
         tables["reconstruction"] = total(so_far > 0) / rounds[0].hidden[:, None]
         parts = {f"{name}@{k}": table[:, k - 1] for name, table in tables.items() for k in KS}
-        seen = reached[:, [SHOWN - 1]] & (suggested > 0) & (KS <= SHOWN)
-        found = hits & (so_far == 1)
-        return Outcome(
-            parts, len(case), case[seen.nonzero()[0]], suggested[seen], scores[seen], hits[seen], found[seen]
-        )
+        return outcome_of(parts, cases, step, hits & (so_far == 1), reached[:, SHOWN - 1])
 
 
 def _reached(rounds: Sequence[Step], cases: int) -> Bools:

@@ -19,15 +19,15 @@ def outcome(taken: list[Turn], hidden: int) -> str:
     found = len(recovered(taken))
     if found == hidden:
         return "rebuilt"
-    return "stuck" if taken and not taken[-1].accepted else ""
+    return "stuck" if taken and not taken[-1].added else ""
 
 
 def turn_column(store: Store, name: str, taken: list[Turn], hidden: int) -> Column:
     """The last of these turns."""
     turn, rows = taken[-1], []
     for row, hit in zip(suggestion_rows(store, turn.candidates), turn.hits, strict=True):
-        mark, style = _TAKEN if row.key == turn.accepted else _HIT if hit else _MISS
-        rows.append(replace(row, mark=mark, style=style, tag="+" if row.key == turn.accepted else row.tag))
+        mark, style = _TAKEN if row.key == turn.added else _HIT if hit else _MISS
+        rows.append(replace(row, mark=mark, style=style, tag="+" if row.key == turn.added else row.tag))
     footer = f"{len(recovered(taken))} of {hidden} {outcome(taken, hidden) or 'back'}"
     return Column(name, rows, footer=footer, message="Nothing to suggest.")
 
@@ -71,8 +71,8 @@ class Race(Widget):
     def _steps(self, taken: list[Turn], room: int) -> Content:
         cells = min(13, room // self._hidden)
         steps = [
-            (f"{turn.hits.index(True) + 1:^{cells}}", "bold $success on $success 20%")
-            if turn.accepted
+            (f"{turn.rank:^{cells}}", "bold $success on $success 20%")
+            if turn.rank
             else (f"{'✗':^{cells}}", "bold $error")
             for turn in taken
         ]

@@ -1,0 +1,36 @@
+"""What a property's entity says of its use: its constraints, and its classes, such as "obsolete"."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+import msgspec
+
+from propsuggest.core.terms import parse_id
+from propsuggest.store.readers.entity_json import NoEntries, Snak, Statement, Value
+
+_SAYING = ("P2302", "P31")
+
+
+class _Parameter(Snak, frozen=True):
+    snaktype: str = "value"
+
+
+_QUALIFIERS = msgspec.json.Decoder(dict[str, list[_Parameter]] | NoEntries)
+
+
+def constraints_of(claims: Mapping[str, Sequence[Statement]]) -> str:
+    """JSON: the number of each kind, with its qualifiers' values as ids, "novalue" or "somevalue"."""
+    found = []
+    for statement in (statement for prop in _SAYING for statement in claims.get(prop, ())):
+        if statement.rank != "deprecated" and (kind := parse_id(_id(statement.mainsnak), "Q")):
+            qualifiers = _QUALIFIERS.decode(statement.qualifiers) or {}
+            values = {p: [_id(s) or s.snaktype for s in snaks] for p, snaks in qualifiers.items()}
+            found.append((kind, {p: ids for p, ids in values.items() if "value" not in ids}))
+    return json.dumps(found)
+
+
+def _id(snak: Snak) -> str:
+    value = snak.datavalue.value
+    if not isinstance(value, Value) or not (value.id or value.number):
+        return ""
+    return str(value.id or f"{'P' if value.kind == 'property' else 'Q'}{value.number}")
