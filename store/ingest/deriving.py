@@ -58,7 +58,7 @@ def derive(
         wanted = Wanted(classifiers, options.wanted.language)
         wikidata = not state.foreign and wikibase.looks_like_wikidata(engine, wanted, sampled)
         notes += [] if wikidata else [wikibase.NOTE]
-    write_names(engine, writer, counts, sampled, wikidata)
+    write_names(engine, writer, counts, sampled, options.wanted, wikidata)
     writer.index_names(numbered)
     language = options.wanted.language
     if language != "en" and not engine.number("SELECT count(label) FROM staged_labels WHERE language = 0"):

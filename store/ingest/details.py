@@ -1,4 +1,4 @@
-"""What only entity JSON tells: sampled items' histories and births, and properties' constraints."""
+"""Beyond their terms: sampled items' histories and births, and properties' constraints."""
 
 import json
 from collections.abc import Sequence

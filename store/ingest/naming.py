@@ -11,15 +11,14 @@ import numpy as np
 from propsuggest import sample_data
 from propsuggest.core.arrays import Ints
 from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS
+from propsuggest.store.ingest.aliases import EnglishNames, Named, Texts
 from propsuggest.store.ingest.counting import Counts
 from propsuggest.store.ingest.engine import BATCH_ROWS, Engine
 from propsuggest.store.ingest.sampling import Sampled
 from propsuggest.store.ingest.staging import GIVEN
 from propsuggest.store.ingest.writer import Writer
 from propsuggest.store.readers.labels import read_labels
-
-Texts = list[str | None]
-"""A label, a description, aliases and a datatype."""
+from propsuggest.store.readers.parsed import Wanted
 
 
 @cache
@@ -27,7 +26,9 @@ def bundled_labels() -> Mapping[str, Texts]:
     return read_labels(sample_data.PROPERTY_LABELS) | read_labels(sample_data.ITEM_LABELS)
 
 
-def write_names(engine: Engine, writer: Writer, counts: Counts, sampled: Sampled, wikidata: bool) -> None:
+def write_names(
+    engine: Engine, writer: Writer, counts: Counts, sampled: Sampled, wanted: Wanted, wikidata: bool
+) -> None:
     beneath = dict(bundled_labels()) if wikidata else {}
     used = counts.terms[counts.terms <= MAX_PROPERTY]
     # A rule table is often years old, and says nothing of which properties are still there.
@@ -35,9 +36,13 @@ def write_names(engine: Engine, writer: Writer, counts: Counts, sampled: Sampled
     beneath |= {name: [None] * 4 for name in doubtful}
 
     bundled_items = np.array([int(name[1:]) for name in beneath if name[0] == "Q"], np.int64)
-    values = np.concatenate([counts.terms[len(used) :], sampled.values]) >> PROPERTY_BITS
-    engine.append("wanted", entity=np.concatenate([values, bundled_items]))
-    merged = _merged(engine, beneath)
+    valued = np.concatenate([counts.terms[len(used) :], sampled.values])
+    engine.append("wanted", entity=np.concatenate([valued >> PROPERTY_BITS, bundled_items]))
+    english = EnglishNames(_merged(engine, beneath, wanted), valued) if wanted.language != "en" else None
+    merged = (
+        (entity.id, english.texts(entity) if english else entity.texts)
+        for entity in _merged(engine, beneath, wanted)
+    )
     labelled = []
     while batch := list(islice(merged, BATCH_ROWS)):
         rows = [(name, *texts, name in doubtful) for name, texts in batch]
@@ -47,8 +52,9 @@ def write_names(engine: Engine, writer: Writer, counts: Counts, sampled: Sampled
     _write_terms(writer, counts, sampled, unused[unused <= MAX_PROPERTY])
 
 
-def _merged(engine: Engine, beneath: dict[str, Texts]) -> Iterator[tuple[str, Texts]]:
-    """Each field from the most preferred row that has it, and from `beneath` last."""
+def _merged(engine: Engine, bundled: dict[str, Texts], wanted: Wanted) -> Iterator[Named]:
+    beneath = dict(bundled)
+    english = [wanted.languages.index(language) for language in Wanted().languages]
     rows = (
         row
         for batch in engine.batches("labels.sql", given=GIVEN)
@@ -56,13 +62,25 @@ def _merged(engine: Engine, beneath: dict[str, Texts]) -> Iterator[tuple[str, Te
     )
     for entity, group in groupby(rows, itemgetter(0)):
         name = f"Q{entity}" if entity > 0 else f"P{-entity}"
-        found = list(group)
-        choices = [*(row[3:] for row in found), beneath.pop(name, [None] * 4)]
-        texts = [next(filter(None, field), None) for field in zip(*choices, strict=True)]
-        if len(found) > 1:
-            texts[2] = _aliases(found) or texts[2]
-        yield name, texts
-    yield from beneath.items()
+        found, last = list(group), beneath.pop(name, [None] * 4)
+        texts = in_english = _preferred(found, last)
+        if wanted.language != "en":
+            in_english = _preferred([row for rank in english for row in found if row[1] == rank], last)
+        yield Named(name, texts, in_english)
+    yield from (Named(name, texts, texts) for name, texts in beneath.items())
+
+
+def _preferred(rows: list[tuple[Any, ...]], bundled: Texts) -> Texts:
+    """Each field from the first row that has it, and from the bundled table last."""
+    texts = [
+        next(filter(None, field), None) for field in zip(*(row[3:] for row in rows), bundled, strict=True)
+    ]
+    if len(rows) > 1:
+        texts[2] = _aliases(rows) or texts[2]
+    if texts[3] == "string":
+        # Identifiers were strings until 2016.
+        texts[3] = bundled[3] or texts[3]
+    return texts
 
 
 def _aliases(rows: list[tuple[Any, ...]]) -> str:

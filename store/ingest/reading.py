@@ -152,7 +152,8 @@ class Reading:
             reached = within < len(items)
             self._staging.add("items", items.slice(0, within))
             if (details := parsed.tables.get("details")) is not None:
-                self._staging.add("details", details.slice(0, within))
+                # Whole entities have a row each. A date of an item beyond the limit is never looked up.
+                self._staging.add("details", details if details["history"].null_count else details[:within])
                 state.keys, state.sorted_keys = (
                     state.keys + parsed.keys,
                     state.sorted_keys + parsed.sorted_keys,

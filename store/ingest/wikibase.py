@@ -3,8 +3,9 @@
 import numpy as np
 
 from propsuggest.core.terms import DEFAULT_CLASSIFIERS, MAX_PROPERTY
+from propsuggest.store.ingest.aliases import Texts
 from propsuggest.store.ingest.engine import Engine
-from propsuggest.store.ingest.naming import Texts, bundled_labels
+from propsuggest.store.ingest.naming import bundled_labels
 from propsuggest.store.ingest.sampling import Sampled
 from propsuggest.store.ingest.staging import GIVEN
 from propsuggest.store.readers.parsed import Wanted

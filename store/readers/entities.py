@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import MAX_ITEM, PROPERTY_BITS, Item, make_item, parse_id
+from propsuggest.store.readers.births import BIRTH, year_of
 from propsuggest.store.readers.constraints import constraints_of
 from propsuggest.store.readers.entity_json import EntityJson, Statement, Value, decoders, text_table
 from propsuggest.store.readers.formats import Head, InputFormat
@@ -21,7 +22,6 @@ from propsuggest.store.sources.blocks import whole_block
 from propsuggest.store.sources.broken import BrokenLine, excerpt
 
 _OTHER_KINDS = {"L": "lexemes", "M": "MediaInfo entities"}
-_YEAR = re.compile(r"([-+]?[0-9]{1,16})-")
 _UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
 
 
@@ -115,7 +115,7 @@ class _Entities:
             self._ids.append(number)
             self._sizes.append(len(terms))
             self._terms += terms
-            dates = entity.claims and entity.claims.get("P569")
+            dates = entity.claims and entity.claims.get(f"P{BIRTH}")
             self._births.append(_born(dates) if dates else None)
             self._named.append((number, entity.labels, entity.descriptions, entity.aliases, None))
             if entity.redirects and isinstance(entity.redirects, dict):
@@ -155,8 +155,8 @@ class _Entities:
 def _born(statements: list[Statement]) -> int | None:
     """The latest year that a date of birth gives."""
     dates = (s.mainsnak.datavalue.value for s in statements if s.rank != "deprecated")
-    years = (_YEAR.match(str(date.time)) for date in dates if type(date) is Value)
-    return max((int(year[1]) for year in years if year), default=None)
+    years = (year_of(str(date.time if type(date) is Value else date)) for date in dates)
+    return max((year for year in years if year is not None), default=None)
 
 
 def _terms(entity: EntityJson[Any, Any]) -> list[int]:

@@ -21,7 +21,7 @@ SCHEMAS = {
         {"entity": "int64", "language": "int8"}
         | dict.fromkeys(("label", "description", "aliases", "datatype"), "string")
     ),
-    # What only a whole entity tells. `history` holds its properties in the order of their keys, as int32.
+    # `history` holds a whole entity's properties in the order of their keys, as int32; it is null for a row.
     "details": pa.schema({"item": "int64", "history": "binary", "born": "int64"}),
     # `constraints` is a JSON list of a kind's number and its parameters.
     "constraints": pa.schema({"property": "int64", "constraints": "string"}),

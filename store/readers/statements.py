@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from propsuggest.core.arrays import Bools
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import PROPERTY_BITS, parse_id
+from propsuggest.store.readers.births import BIRTH, birth_table
 from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import LabelRow, Parsed, Wanted, label_table, part_table
 from propsuggest.store.readers.tables.columns import (
@@ -124,6 +125,7 @@ def interpret_statements(columns: list[pa.Array], wanted: Wanted, kgtk: bool = F
     terms = (value_ids.of("Q") << PROPERTY_BITS | properties) * ((properties > 0) & ~deprecated)
     keep = is_item & ~aside
     parsed.tables["items"] = part_table(items[keep], terms[keep], wanted.classifiers)
+    parsed.tables["details"] = birth_table(items, values, keep & (terms == BIRTH))
     return parsed
 
 

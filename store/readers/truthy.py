@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from propsuggest.core.arrays import Bools, Ints
 from propsuggest.core.terms import ID_NUMBER, MAX_PROPERTY, PROPERTY_BITS
+from propsuggest.store.readers.births import BIRTH, birth_table
 from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import LabelRow, Parsed, Wanted, label_table, part_table
 from propsuggest.store.readers.tables.columns import as_bools, is_foreign, lengths
@@ -79,6 +80,7 @@ def parse_truthy(block: bytes, wanted: Wanted) -> Parsed:
     parsed.skip("redirects", np.count_nonzero(is_item & (roles == Role.REDIRECT)))
     parsed.skip("property entities (labels only)", len(np.unique(entities[roles == Role.DATATYPE])))
     parsed.tables["items"] = part_table(entities[stated], terms[stated], wanted.classifiers)
+    parsed.tables["details"] = birth_table(entities, objects, stated & (terms == BIRTH))
     parsed.tables["labels"] = label_table(_labels(entities, roles, objects, wanted))
     return parsed
 

@@ -2,6 +2,8 @@ import pytest
 from building import ITEMS, WD, dump, entities, entity, labels_of, query, read, table, texts, triples, write
 
 from propsuggest.core.errors import InputError
+from propsuggest.core.terms import format_term
+from propsuggest.store.api import open_store
 
 LABELS = """id,language,label,description,aliases,datatype
 P31,en,is a,its kind,kind|type,wikibase-item
@@ -112,3 +114,30 @@ def test_a_label_table_that_would_be_misread_is_refused(built, tmp_path, content
 def test_a_label_that_looks_like_a_comment(tmp_path):
     _, (parsed,) = read(write(tmp_path / "labels", "label,id\n# a comment\n#1 hit,Q5\n"), as_labels=True)
     assert parsed.tables["labels"]["label"].to_pylist() == ["#1 hit"]
+
+
+def test_english_names_work_in_a_store_of_another_language(built, store):
+    def named(name, de, en, *aliases):
+        also = {"en": [{"value": alias} for alias in aliases]}
+        return entity(name, labels=texts(de=de) | (texts(en=en) if en else {}), aliases=also)
+
+    own = [
+        named("P31", "ist ein", None),
+        named("Q5", "Mensch", None),
+        named("P569", "Geburtsdatum", "born", "natal day"),
+        named("P570", "Sterbedatum", "died", "born"),
+        named("Q215627", "Person", "somebody", "human"),
+        named("Q6581097", "männlich", "male", "somebody"),
+    ]
+    built(dump([*entities(), *own]), language="de", wikidata=True)
+    names = open_store(store).names
+    typed = ["instance of=human", "ist ein=Mensch", "born", "natal day", "P31=somebody", "P21=somebody"]
+    found = [format_term(names.resolve(text)) for text in typed]
+    assert found == ["P31=Q5", "P31=Q5", "P569", "P569", "P31=Q215627", "P21=Q6581097"]
+    assert names.label(31) == "ist ein"
+
+
+def test_identifiers_that_an_old_dump_calls_strings(built, store):
+    built(dump([*entities(), *(entity(name, datatype="string") for name in ("P227", "P373"))]), wikidata=True)
+    found = query(store, "SELECT datatype FROM labels WHERE id IN ('P227', 'P373')")
+    assert found == [("external-id",), ("string",)]

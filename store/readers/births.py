@@ -1,0 +1,29 @@
+"""Years of birth, from dates as wikis, exports and spreadsheets write them."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from propsuggest.core.arrays import Bools, Ints
+from propsuggest.store.readers.parsed import SCHEMAS
+
+BIRTH = 569
+
+# Day and month may come first, in either order. A year of two digits is ambiguous, and gives none.
+_DATE = (
+    r"""^\s*["'^+]*(?:[0-9]{1,2}[./ -]+(?:[0-9]{1,2}|[^0-9./ -]+)[./ -]+|[A-Za-z]+\.? (?:[0-9]{1,2},? )?)?"""
+    r"""(?P<year>-?0{0,12}[0-9]{4})(?:$|[-/.T" ])"""
+)
+
+
+def year_of(date: str) -> int | None:
+    match = re.match(_DATE, date)
+    return int(match["year"]) if match else None
+
+
+def birth_table(items: Ints, values: pa.Array, rows: Bools) -> pa.Table:
+    """The details that these rows of dates give. A row tells nothing of its item's history."""
+    years = pc.struct_field(pc.extract_regex(values.filter(rows), _DATE), "year").cast(pa.string())
+    columns = [items[rows], pa.nulls(len(years), pa.binary()), years.cast(pa.int64())]
+    return pa.table(columns, schema=SCHEMAS["details"]).filter(years.is_valid())
