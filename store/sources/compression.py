@@ -3,6 +3,7 @@
 import bz2
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -59,7 +60,11 @@ def unpack_bzip2_file(path: Path, threads: int, report: Callable[[int], None]) -
     """A seekable file on several threads. `report` is told how many packed bytes are done."""
     import indexed_bzip2
 
-    with indexed_bzip2.open(str(path), parallelization=threads) as file:
+    # The library opens a name by its bytes, which on Windows are not UTF-8. Python opens any name.
+    with (
+        nullcontext(str(path)) if str(path).isascii() else path.open("rb") as source,
+        indexed_bzip2.open(source, parallelization=threads) as file,
+    ):
         try:
             while chunk := file.read(CHUNK_BYTES):
                 report(file.tell_compressed() // 8)

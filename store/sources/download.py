@@ -1,43 +1,71 @@
 """Streams a URL, and carries on by range when the connection drops."""
 
-import time
 from collections.abc import Iterator
+from contextlib import closing
 from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse, IncompleteRead, InvalidURL
-from urllib.error import HTTPError
-from urllib.parse import quote
-from urllib.request import Request, urlopen
+from http.client import HTTPException, HTTPResponse, IncompleteRead
+
+import msgspec
 
 from propsuggest.core.errors import InputError
+from propsuggest.store.sources.asking import Address, seconds_at
 from propsuggest.store.sources.compression import CHUNK_BYTES
 
 PAUSES = (0.2, 1.0, 5.0, 15.0, 30.0, 60.0, 120.0)
 """Seconds before each new attempt. Any new data starts the series again."""
 FIRST_ATTEMPTS = 3
 """A server that has never answered is more likely a typing error than an outage."""
-TIMEOUT = 60
-_PASSING = {408, 425, 429, 500, 502, 503, 504}
+LONGEST_WAIT = 900
+"""A build of hours is worth this many seconds, if the server asks for them."""
+LONGEST_FETCH_WAIT = 60
+MAX_FETCH_BYTES = 64 << 20
+
+
+def fetch(url: str, most: int = MAX_FETCH_BYTES) -> bytes:
+    """A whole small reply, such as an API's. Any failure is an `InputError`."""
+    body = bytearray()
+    with closing(Download(url, LONGEST_FETCH_WAIT)) as download:
+        for chunk in download.chunks():
+            body += chunk
+            if max(len(body), download.size or 0) > most:
+                raise InputError(f"{download.name} sends more than {most:,} bytes. Ask for less at once.")
+    if not download.marks_end:
+        try:
+            msgspec.json.decode(body, type=dict[str, msgspec.Raw] | list[msgspec.Raw])
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{download.name} may be cut off: it has no length, and is not whole JSON. "
+                "Check the URL, and try again."
+            ) from error
+    return bytes(body)
 
 
 class Download:
-    def __init__(self, url: str) -> None:
-        self._url = url
+    def __init__(self, url: str, longest_wait: float = LONGEST_WAIT) -> None:
+        self._address = Address(url, longest_wait)
+        self.name = self._address.name
         self._received = 0
-        self._response = self._connect(iter(PAUSES[: FIRST_ATTEMPTS - 1]))
+        self._response = self._address.ask({}, iter(PAUSES[: FIRST_ATTEMPTS - 1]))
         self.size = _size(self._response)
         self.version = _version(self._response)
-        """The server's mark of the file's content; without one, nothing can be resumed safely."""
+        """The server's mark of the file's exact bytes; without one, nothing can be resumed safely."""
+
+    @property
+    def marks_end(self) -> bool:
+        """If not, a dropped connection looks just like the end of the file."""
+        return self.size is not None or bool(self._response.chunked)
 
     def chunks(self) -> Iterator[bytes]:
         pauses = iter(PAUSES)
-        position = 0
+        position = self._start()
         while True:
             try:
                 chunk = self._response.read1(CHUNK_BYTES)
-                if not chunk and position < (self.size or 0):
+                if not chunk and position < max(self.size or 0, self._received):
                     raise IncompleteRead(b"")
             except (OSError, HTTPException) as error:
-                position = self._reconnect(pauses, error)
+                self._reconnect(pauses, error)
+                position = self._start()
                 continue
             if not chunk:
                 return
@@ -50,68 +78,52 @@ class Download:
     def close(self) -> None:
         self._response.close()
 
-    def _reconnect(self, pauses: Iterator[float], error: Exception) -> int:
-        """Returns where in the file the new response starts: a server may ignore the range."""
+    def _reconnect(self, pauses: Iterator[float], error: Exception) -> None:
         self.close()
         if self.version is None:
             raise InputError(
-                f"The connection to {self._url} dropped, and the server gives no ETag or date to resume by. "
-                "Run the command again, or download the file first."
+                f"The connection to {self.name} dropped, and the server gives no ETag or date that is exact "
+                "enough to resume by. Try again, or download the file first."
             )
-        self._pause(pauses, error)
-        self._response = self._connect(pauses)
-        if (_version(self._response), _size(self._response)) != (self.version, self.size):
+        self._address.pause(pauses, error)
+        # One byte early, since a range that starts at the very end would be refused.
+        first = self._received - (self.size is None and self._received > 0)
+        rest = {"Range": f"bytes={first}-", "If-Range": self.version} if first else {}
+        self._response = self._address.ask(rest, pauses)
+        sizes = {size for size in (self.size, _size(self._response)) if size is not None}
+        if _version(self._response) != self.version or len(sizes) > 1:
             raise InputError(
-                f"{self._url} changed during the download. Run the command again to start afresh."
+                f"{self.name} changed during the download. Run the command again to start afresh."
             )
+        self.size = next(iter(sizes), None)
+
+    def _start(self) -> int:
+        """Where in the file the response starts: a server may ignore the range."""
         start = _range(self._response)[0]
-        if start > self._received:
-            raise InputError(f"{self._url} was resumed at the wrong place. Download the file first.")
+        if start is None or start > self._received:
+            raise InputError(f"{self.name} was resumed at the wrong place. Download the file first.")
         return start
-
-    def _connect(self, pauses: Iterator[float]) -> HTTPResponse:
-        headers = {"User-Agent": "propsuggest (offline property suggestions for Wikidata)"}
-        if self._received:
-            headers["Range"] = f"bytes={self._received}-"
-        while True:
-            try:
-                request = Request(quote(self._url, safe="%/:=&?~#+!$,;'@()*[]"), headers=headers)
-                response: HTTPResponse = urlopen(request, timeout=TIMEOUT)
-                return response
-            except (ValueError, InvalidURL) as error:
-                raise InputError(f"{self._url} is not a valid URL: {error}.") from error
-            except HTTPError as error:
-                error.close()
-                if error.code not in _PASSING:
-                    raise InputError(
-                        f"{self._url} answered {error.code} {error.reason}. Check the URL."
-                    ) from error
-                self._pause(pauses, error)
-            except (OSError, HTTPException) as error:
-                self._pause(pauses, error)
-
-    def _pause(self, pauses: Iterator[float], error: Exception) -> None:
-        seconds = next(pauses, None)
-        if seconds is None:
-            raise InputError(
-                f"Cannot fetch {self._url}: {getattr(error, 'reason', error)}. "
-                "Check the URL and the connection, then run the command again."
-            ) from error
-        time.sleep(seconds)
 
 
 def _version(response: HTTPResponse) -> str | None:
-    return response.headers["ETag"] or response.headers["Last-Modified"]
+    """A strong validator (RFC 9110, 8.8). Other bytes may come under a weak ETag, or within one second."""
+    if tag := response.headers["ETag"]:
+        return None if tag.upper().startswith("W/") else str(tag)
+    changed, now = (seconds_at(response.headers[name]) for name in ("Last-Modified", "Date"))
+    return None if changed is None or (now and now <= changed) else str(response.headers["Last-Modified"])
 
 
 def _size(response: HTTPResponse) -> int | None:
-    total = _range(response)[1]
-    return int(total) if total.isdecimal() else None
+    return _range(response)[1]
 
 
-def _range(response: HTTPResponse) -> tuple[int, str]:
+def _range(response: HTTPResponse) -> tuple[int | None, int | None]:
+    """Its first byte, and the size of the whole file."""
     if response.status != HTTPStatus.PARTIAL_CONTENT:
-        return 0, response.headers.get("Content-Length", "")
+        return 0, None if response.chunked else _number(response.headers.get("Content-Length", ""))
     span, _, total = response.headers.get("Content-Range", "").removeprefix("bytes ").partition("/")
-    start = span.partition("-")[0]
-    return int(start) if start.isdecimal() else 0, total
+    return _number(span.partition("-")[0]), _number(total)
+
+
+def _number(text: str) -> int | None:
+    return int(text) if text.strip().isdecimal() and len(text) < 20 else None

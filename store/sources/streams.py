@@ -19,11 +19,14 @@ from propsuggest.store.sources.compression import (
     unpack,
     unpack_bzip2_file,
 )
+from propsuggest.store.sources.urls import without_secrets
 
 Source = str | os.PathLike[str]
 STDIN = "-"
 MAX_LINE_BYTES = 128 << 20
 HEAD_BYTES = 1 << 16
+_CLOSED_JSON = re.compile(rb"\s*[\[{].*\n[\]}]\s*\Z", re.DOTALL)
+_ONE_LINE_JSON = re.compile(rb'\s*(\[\s*\{|\{\s*"entities").*[\]}]\s*\Z', re.DOTALL)
 
 
 class CutOffError(InputError):
@@ -36,14 +39,15 @@ def is_url(source: Source) -> bool:
 
 def name_of(source: Source) -> str:
     """What messages call the source."""
-    return "standard input" if source == STDIN else os.fsencode(source).decode("utf-8", "replace")
+    name = "standard input" if source == STDIN else os.fsencode(source).decode("utf-8", "replace")
+    return without_secrets(name) if "://" in name else name
 
 
 def short_name(source: Source) -> str:
     """What a store calls the source. Stores are passed around, so it has no folder, password or query."""
     name = name_of(source)
     if is_url(source):
-        return re.sub(r"(?<=://)[^/]*@|[?#].*", "", name)
+        return name
     return "a pipe" if name.startswith(("/dev/fd/", "/dev/stdin")) else Path(name).name
 
 
@@ -65,6 +69,7 @@ class Stream:
         """Called now and then during a long `skip`."""
         self._failure: CutOffError | None = None
         self._ahead = io.BytesIO()
+        self._marks_end: Callable[[], bool] = lambda: True
 
         packed = self._counted(self._open(source, cleanup))
         start = b""
@@ -76,6 +81,8 @@ class Stream:
             self._chunks = unpack_bzip2_file(self.path, threads, lambda done: setattr(self, "consumed", done))
         elif self.compression:
             self._chunks = unpack(self._chunks, self.compression)
+        elif self.remote:
+            self._chunks = self._shown_whole(self._chunks)
         if isinstance(self._chunks, Generator):
             cleanup.callback(self._chunks.close)
 
@@ -117,6 +124,20 @@ class Stream:
                 self._failure = CutOffError(f"{self.name} {error} after {self.consumed:,} bytes.")
         raise self._failure
 
+    def _shown_whole(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        """Where the server marks no end, the content must: as compressed data does, or one JSON document."""
+        start, end, one_line = b"", b"", True
+        for chunk in chunks:
+            start, end = (start + chunk[:64])[:64], (end + chunk[-64:])[-64:]
+            one_line = one_line and b"\n" not in end[:-1] and b"\n" not in chunk[:-1]
+            yield chunk
+        if not self._marks_end() and not (_ONE_LINE_JSON if one_line else _CLOSED_JSON).match(start + end):
+            self._failure = CutOffError(
+                f"{self.name} may be cut off after {self.consumed:,} bytes: its server gives no length and "
+                "marks no end. A compressed copy, or a file on disk that you have checked, would do."
+            )
+            raise self._failure
+
     def _open(self, source: Source, cleanup: ExitStack) -> Iterator[bytes]:
         if self.remote:
             from propsuggest.store.sources.download import Download
@@ -124,6 +145,7 @@ class Stream:
             download = cleanup.enter_context(closing(Download(os.fspath(source))))
             self.size = download.size
             self.version = download.version and f"{download.version} {download.size}"
+            self._marks_end = lambda: download.marks_end
             return download.chunks()
         file: Any = sys.stdin.buffer if source == STDIN else self._open_path(Path(source), cleanup)
         return iter(lambda: file.read1(CHUNK_BYTES), b"")
