@@ -25,6 +25,8 @@ from propsuggest.store.ingest.sample import sample_store
 from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.sqlite.runs import Runs
 
+_FEWEST_HISTORIES = 10
+
 
 class Experiments:
     def __init__(self, store: Contents, models: Models) -> None:
@@ -33,6 +35,11 @@ class Experiments:
             lambda settings: Experiment(self.protocol(settings), store.names.identifiers)
         )
         self._preparing, self._folder = Lock(), store.path.resolve().parent
+
+    @property
+    def usual(self) -> Settings:
+        """What the app offers first: real histories, where the store has enough of them to hold some out."""
+        return Settings("history") if self.store.summary.ordered >= _FEWEST_HISTORIES else Settings()
 
     def protocol(self, settings: Settings) -> Protocol:
         later = self._later(settings.later) if settings.later else None

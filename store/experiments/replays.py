@@ -1,6 +1,7 @@
 """Cases to replay, each with settings that hold its item out."""
 
 import random
+from dataclasses import replace
 
 from propsuggest.core.evaluation.cases import Case
 from propsuggest.core.evaluation.settings import Settings
@@ -11,19 +12,19 @@ _TRIED = 12
 
 
 def random_case(
-    experiments: Experiments, generator: random.Random, last: Case | None
-) -> tuple[Settings, Case]:
-    """From the default evaluation's test items, so that one trained model serves them all.
+    experiments: Experiments, settings: Settings, generator: random.Random, last: Case | None
+) -> Case:
+    """From an evaluation's test items, so that one trained model serves them all.
 
     Where it can, it takes a named item that is neither over at once nor too long to watch.
     """
-    cases = experiments.prepare(Settings()).cases
+    cases = experiments.prepare(settings).cases
 
     def merit(case: Case) -> tuple[bool, bool, bool]:
         item = experiments.store.items.get(case.id)
         return case != last, len(case.hidden) in _WATCHABLE, item.label != item.id
 
-    return Settings(), max(generator.sample(cases, min(_TRIED, len(cases))), key=merit)
+    return max(generator.sample(cases, min(_TRIED, len(cases))), key=merit)
 
 
 def held_out_case(experiments: Experiments, item: int, preferred: Settings) -> tuple[Settings, Case]:
@@ -31,5 +32,5 @@ def held_out_case(experiments: Experiments, item: int, preferred: Settings) -> t
     for case in experiments.prepare(preferred).cases:
         if case.id == item:
             return preferred, case
-    alone = Settings(only=(item,))
+    alone = replace(preferred, only=(item,), items=None)
     return alone, experiments.prepare(alone).cases[0]

@@ -12,6 +12,7 @@ async def test_steps_mark_hits_and_misses_and_end_where_the_evaluation_does(tiny
     store = open_store(tiny_store)
     run = store.evaluate(["SN", "AN", "WD"])
     async with driving(tiny_store, page="Replay") as app:
+        await app.press("m")
         screen = app.app.screen
         case = screen.case
         assert len(properties_of(case.shown)) == 3
@@ -28,6 +29,23 @@ async def test_steps_mark_hits_and_misses_and_end_where_the_evaluation_does(tiny
             assert f"{len(recovered(turns))} of {len(case.hidden)} " in app.text
         await app.press("n")
         assert screen.case != case and "Step 1" in app.text
+
+
+async def test_a_real_history_is_played_first(tiny_store):
+    store = open_store(tiny_store)
+    async with driving(tiny_store, page="Replay") as app:
+        await app.press("o")
+        await app.enter("Ada Quill")
+        for step, prop in enumerate([21, 569, 19, 106, 135], 1):
+            assert f"added next: {store.names.describe(prop)}" in app.text and f"it had {step} of" in app.text
+            for column in app("Columns").columns:
+                keys = [row.key for row in column.rows]
+                assert column.footer == (
+                    f"saw it at rank {keys.index(prop) + 1}" if prop in keys else "missed it"
+                )
+                assert [row.key for row in column.rows if row.mark == "✔"] == [prop] * (prop in keys)
+            await app.press("space")
+        assert "the end" in app.text and "occupation = painter" in app.text
 
 
 async def test_no_ranker_has_learned_from_the_replayed_item(tiny_store):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from propsuggest.core.evaluation.calibration import calibration_error
+from propsuggest.core.evaluation.calibration import calibration_error, reliability
 from propsuggest.core.runs import Measure, Run, System
 from propsuggest.core.significance import compare, estimates, holm
 
@@ -46,7 +46,19 @@ def test_a_small_steady_gain_is_seen_only_by_the_paired_test():
 def test_calibration_error():
     # Promised 0.9 and got 0.5 in one bin; promised 0.25 and got 0.25 in the other.
     promised, hits = np.array([0.9, 0.9, 0.25, 0.25, 0.25, 0.25]), np.array([1, 0, 1, 0, 0, 0], bool)
-    assert calibration_error(promised, hits) == pytest.approx(2 / 6 * 0.4)
+    bins = reliability(promised, hits, np.ones(6, int))
+    assert calibration_error(bins[0]) == pytest.approx(2 / 6 * 0.4)
+    assert not bins[1:].any()
+    # Errors in opposite directions do not cancel, and each size of item has a band.
+    bins = reliability(
+        np.array([0.75, 0.25, 0.5, 0.5]), np.array([0, 1, 1, 1], bool), np.array([3, 9, 10, 2])
+    )
+    assert [calibration_error(band) for band in bins] == pytest.approx([0.5, 0.75, 0.5])
+
+
+def test_every_pairs_p_value_is_corrected_for_their_number():
+    run = run_of(Measure("m", ("m",)), a={"m": [3, 4, 5, 6, 7, 8]}, b={"m": [2] * 6}, c={"m": [0] * 6})
+    assert [pair.wilcoxon for pair in compare(run, "m")] == pytest.approx([3 * 2 / 2**6] * 3)
 
 
 @pytest.mark.parametrize("differences", [[1, 1, 2, -1, 3, 0, 2], [1], [-2, -2, -2, -1, -3]])

@@ -131,3 +131,9 @@ def test_a_users_table_gives_way_to_one_of_ours_with_its_name(old):
     with pytest.warns(Notice, match="yours is called statement_rules_1"):
         new = store_of(store.path.parent, generate(1, 30), force=True)
     assert query(new.path, "SELECT * FROM statement_rules_1") == [("mine",)]
+
+
+@pytest.mark.parametrize("old", ["version-1"], indirect=True)
+def test_what_format_1_did_not_keep_says_to_rebuild(old):
+    with pytest.raises(StoreError, match=r"format 1.*Rebuild"):
+        old[0].evaluate("WD", protocol="history")

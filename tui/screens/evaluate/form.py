@@ -10,25 +10,33 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
 from propsuggest.core.evaluation.settings import SPLITS, Settings
 from propsuggest.core.rankers.choice import Choice
+from propsuggest.store.experiments.evaluations import Experiments
 from propsuggest.tui.text import plain
 
 
 class EvaluationForm(Vertical):
-    def __init__(self, choices: list[Choice]) -> None:
+    def __init__(self, experiments: Experiments) -> None:
         super().__init__(classes="pane")
-        self.choices = choices
+        self.choices: list[Choice] = []
+        self._experiments = experiments
         self.border_title = "New evaluation"
 
     def compose(self) -> ComposeResult:
         with Horizontal(classes="fields"):
             yield Label("Protocol")
-            yield Select([(name, name) for name in PROTOCOLS], allow_blank=False, compact=True, id="protocol")
+            names = sorted(
+                PROTOCOLS, key=lambda name: (name != self._experiments.usual.protocol, name == "history")
+            )
+            yield Select([(name, name) for name in names], allow_blank=False, compact=True, id="protocol")
             yield Label("Items")
             yield Input(placeholder="default", compact=True, max_length=12, id="items")
             yield Label("Seed")
             yield Input("0", compact=True, max_length=12, id="seed")
             yield Label("Split")
             yield Select([(name, name) for name in SPLITS], allow_blank=False, compact=True, id="split")
+        with Horizontal(classes="fields", id="second-store"):
+            yield Label("Later store")
+            yield Input(placeholder="the file of a store built at a later date", compact=True, id="later")
         with Horizontal(classes="fields"):
             yield Button("Rankers…", compact=True, id="rankers")
             yield Static(id="chosen", classes="line")
@@ -43,14 +51,32 @@ class EvaluationForm(Vertical):
             plain(f"{len(choices)}: {', '.join(c.name for c in choices)}")
         )
 
-    def show_sizes(self, default: int, most: int) -> None:
-        self.query_one("#items", Input).placeholder = str(default)
-        self.border_subtitle = f"up to {most:,} items"
+    def on_select_changed(self) -> None:
+        self.query_one("#second-store").display = self.protocol == "later"
+
+    def show_sizes(self, sizes: tuple[int, int] | None) -> None:
+        """The default number of items and the most, where they are known."""
+        self.query_one("#items", Input).placeholder = str(sizes[0]) if sizes else "default"
+        self.border_subtitle = f"up to {sizes[1]:,} items" if sizes else ""
+
+    @property
+    def protocol(self) -> str:
+        return str(self.query_one("#protocol", Select).value)
+
+    @property
+    def split(self) -> str:
+        return str(self.query_one("#split", Select).value)
 
     @property
     def settings(self) -> Settings:
-        protocol, split = (str(self.query_one(f"#{name}", Select).value) for name in ("protocol", "split"))
-        return Settings(protocol, self._number("items"), self._number("seed") or 0, split)
+        later = ""
+        if self.protocol == "later":
+            if not (typed := self.query_one("#later", Input).value.strip().strip("'\"")):
+                raise UsageError("The protocol later compares two stores. Type the path of the later one.")
+            later = self._experiments.path_to(typed)
+        return Settings(
+            self.protocol, self._number("items"), self._number("seed") or 0, self.split, later=later
+        )
 
     def _number(self, name: str) -> int | None:
         text = self.query_one(f"#{name}", Input).value.strip()

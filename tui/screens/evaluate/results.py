@@ -25,7 +25,9 @@ _ALONE = Table("", "One ranker has none to be compared with", [], [])
 _BREAKDOWNS = {
     "classes": "class of item",
     "sizes": "size of item",
+    "twins": "twins in training",
     "properties": "kind of property",
+    "calibration": "calibration",
     "cost": "coverage and time",
     "paper": "the paper's figures",
 }

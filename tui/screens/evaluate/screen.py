@@ -1,13 +1,14 @@
 """Evaluate: measure rankers on held-out items, and study the result."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Button, Select
 
-from propsuggest.core.errors import UsageError
+from propsuggest.core.errors import PropsuggestError, UsageError
 from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.evaluation.splits import draw, sizes
@@ -37,9 +38,10 @@ _TESTS = {
 
 class Evaluate(Page):
     ABOUT = (
-        "Test items are taken out of the store's counts, partly hidden, and each ranker is scored on "
-        "finding those again. reconstruction is the 2016 paper's protocol, which Replay shows; leave-one-out "
-        "hides one property. Tune on the validation split, and report on the test split.\n"
+        "Test items are taken out of the store's counts, and each ranker is scored on what they lack. "
+        "history asks which property an editor really added next, and later what an item gained between two "
+        "stores. reconstruction, the 2016 paper's protocol, and leave-one-out hide properties at random. "
+        "Tune on the validation split, and report on the test split.\n"
         "@7 means with lists of seven, and ± spans a 95% interval. The other screens stay usable meanwhile."
     )
     NEEDS_ITEMS = True
@@ -62,11 +64,11 @@ class Evaluate(Page):
         super().__init__()
         self.run: Run | None = None
         self._unseen: Run | None = None
-        self._protocol, self._measure = PROTOCOLS[Settings.protocol], 0
+        self._protocol, self._measure = PROTOCOLS[self.store.experiments.usual.protocol], 0
         self._names: list[str] = []
         self._figures: dict[str, dict[str, float]] = {}
         self._drawn = self._figures
-        self._form, self._results = EvaluationForm([]), Results(self.store)
+        self._form, self._results = EvaluationForm(self.store.experiments), Results(self.store)
         self._bar = JobBar("Evaluate", "Press Enter to start. The other screens stay usable meanwhile.")
 
     def body(self) -> ComposeResult:
@@ -84,7 +86,7 @@ class Evaluate(Page):
 
     def _begin(self) -> None:
         self._results.list_runs()
-        self._expect(Settings.protocol, [choice.name for choice in self._form.choices])
+        self._expect(self._protocol.name, [choice.name for choice in self._form.choices])
 
     @property
     def measure(self) -> str:
@@ -104,14 +106,16 @@ class Evaluate(Page):
         return self.available and applies.get(action, True)
 
     def on_select_changed(self, event: Select.Changed) -> None:
-        if event.select.id == "split":
-            self._count(str(event.value))
+        self._count(Settings(self._form.protocol, split=self._form.split))
+        if event.select.id == "protocol" and not self._figures and self._bar.update is None:
+            self._expect(self._form.protocol, [choice.name for choice in self._form.choices])
 
     @task
-    async def _count(self, split: str) -> None:
-        self._form.show_sizes(
-            *await asyncio.to_thread(sizes, self.store.experiments.protocol(Settings(split=split)))
-        )
+    async def _count(self, settings: Settings) -> None:
+        """Why a protocol cannot run is said when it is started."""
+        self._form.show_sizes(None)
+        with suppress(PropsuggestError):
+            self._form.show_sizes(await asyncio.to_thread(sizes, self.store.experiments.protocol(settings)))
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "rankers":
@@ -129,7 +133,7 @@ class Evaluate(Page):
     async def action_start(self) -> None:
         settings, choices, button = self._form.settings, self._form.choices, self.query_one("#start", Button)
         # Settings that the store refuses must not clear the results on the screen.
-        await asyncio.to_thread(draw, self.store.experiments.protocol(settings))
+        await asyncio.to_thread(lambda: draw(self.store.experiments.protocol(settings)))
         self.run = None
         self._results.tabs.turn_to("live")
         self._results.clear()
@@ -229,8 +233,8 @@ class Evaluate(Page):
 
     async def on_results_item_chosen(self, event: Results.ItemChosen) -> None:
         assert self.run
-        settings = self.store.experiments.settings_of(self.run)
         pair = self.session.choices_of(self.run, event.rankers)
+        settings = await asyncio.to_thread(self.store.experiments.settings_of, self.run)
         await self.app.switch_mode("Replay")
         assert isinstance(self.app.screen, Replay)
         self.app.screen.open(event.item, settings, pair)

@@ -1,4 +1,4 @@
-"""How far each ranker has come in rebuilding an item."""
+"""How each ranker has fared on an item so far."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,36 +15,49 @@ from propsuggest.tui.widgets.ranker_columns import suggestion_rows
 _TAKEN, _HIT, _MISS = ("✔", "bold $success"), ("✓", "$success"), ("✗", MUTED)
 
 
-def outcome(taken: list[Turn], hidden: int) -> str:
-    found = len(recovered(taken))
-    if found == hidden:
-        return "rebuilt"
-    return "stuck" if taken and not taken[-1].added else ""
+def outcome(taken: list[Turn], hidden: int, protocol: str) -> str:
+    if protocol == "history":
+        return f"{sum(turn.rank == 1 for turn in taken)} first"
+    if protocol == "later":
+        return ""
+    return "rebuilt" if len(recovered(taken)) == hidden else "" if taken[-1].added else "stuck"
 
 
-def turn_column(store: Store, name: str, taken: list[Turn], hidden: int) -> Column:
+def found(taken: list[Turn], protocol: str) -> list[int]:
+    """Between two dates there is one list, and every hit in it counts."""
+    if protocol == "later":
+        return [c.property for c, hit in zip(taken[0].candidates, taken[0].hits, strict=True) if hit]
+    return recovered(taken)
+
+
+def turn_column(store: Store, name: str, taken: list[Turn], hidden: int, protocol: str) -> Column:
     """The last of these turns."""
     turn, rows = taken[-1], []
     for row, hit in zip(suggestion_rows(store, turn.candidates), turn.hits, strict=True):
-        mark, style = _TAKEN if row.key == turn.added else _HIT if hit else _MISS
-        rows.append(replace(row, mark=mark, style=style, tag="+" if row.key == turn.added else row.tag))
-    footer = f"{len(recovered(taken))} of {hidden} {outcome(taken, hidden) or 'back'}"
+        added = row.key == turn.added and protocol != "later"
+        mark, style = _TAKEN if added else _HIT if hit else _MISS
+        rows.append(replace(row, mark=mark, style=style, tag="+" if added else row.tag))
+    if protocol == "history":
+        footer = f"saw it at rank {turn.rank}" if turn.rank else "missed it"
+    else:
+        state = "gains" if protocol == "later" else outcome(taken, hidden, protocol) or "back"
+        footer = f"{len(found(taken, protocol))} of {hidden} {state}"
     return Column(name, rows, footer=footer, message="Nothing to suggest.")
 
 
 class Race(Widget):
-    """A lane a ranker. Each digit is a step: the rank of the hit that it accepted."""
+    """A lane a ranker. Each digit is a step: the rank of the property that the item got."""
 
     DEFAULT_CSS = "Race { height: auto; text-wrap: nowrap; }"
 
     def __init__(self) -> None:
         super().__init__()
         self._lanes: Mapping[str, list[Turn]] = {}
-        self._hidden = 1
+        self._hidden, self._protocol = 1, ""
 
-    def show(self, lanes: Mapping[str, list[Turn]], hidden: int) -> None:
+    def show(self, lanes: Mapping[str, list[Turn]], hidden: int, protocol: str) -> None:
         resized = len(lanes) != len(self._lanes)
-        self._lanes, self._hidden = lanes, hidden
+        self._lanes, self._hidden, self._protocol = lanes, hidden, protocol
         self.refresh(layout=resized)
 
     def get_content_height(self, *_: object) -> int:
@@ -54,16 +67,17 @@ class Race(Widget):
         hidden, width = self._hidden, self.size.width
         name_width = min(max((plain(name).cell_length for name in self._lanes), default=0), width // 3)
         digits = len(str(hidden))
-        room = width - name_width - 2 * digits - 11
+        room = width - name_width - 3 * digits - 11
         rows = []
         for name, taken in self._lanes.items():
-            found, result = len(recovered(taken)), outcome(taken, hidden)
+            count, result = len(found(taken, self._protocol)), outcome(taken, hidden, self._protocol)
+            stepwise = hidden <= room and self._protocol != "later"
             rows.append(
                 Content.assemble(
                     fitted(plain(name), name_width + 1),
-                    self._steps(taken, room) if hidden <= room else bar(found / hidden, room, "$success"),
-                    f" {found:>{digits}}/{hidden} ",
-                    (result, "bold $success" if result == "rebuilt" else "$error"),
+                    self._steps(taken, room) if stepwise else bar(count / hidden, room, "$success"),
+                    f" {count:>{digits}}/{hidden} ",
+                    (result, "$error" if result == "stuck" else "bold $success"),
                 )
             )
         return lines(*rows)

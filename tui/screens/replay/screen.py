@@ -1,4 +1,4 @@
-"""Replay: the paper's protocol on one item, a step at a time."""
+"""Replay: a protocol on one item, a step at a time."""
 
 import asyncio
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from textual.containers import Container, VerticalScroll
 
 from propsuggest.core.errors import PropsuggestError
 from propsuggest.core.evaluation.cases import Case
-from propsuggest.core.evaluation.replay import Turn, recovered, turns
+from propsuggest.core.evaluation.replay import Turn, turns
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.terms import properties_of
@@ -17,7 +17,7 @@ from propsuggest.store.experiments.replays import held_out_case, random_case
 from propsuggest.tui.dialogs.item import ItemDialog
 from propsuggest.tui.guard import task
 from propsuggest.tui.screens.page import Page
-from propsuggest.tui.screens.replay.race import Race, turn_column
+from propsuggest.tui.screens.replay.race import Race, found, turn_column
 from propsuggest.tui.state import drafts
 from propsuggest.tui.state.loading import RankerLoader
 from propsuggest.tui.text import MUTED, counted, plain
@@ -30,11 +30,13 @@ _SECONDS_A_STEP = 0.9
 
 class Replay(Page):
     ABOUT = (
-        "It is the 2016 paper's test of a ranker. A stored item is cut down to three properties. The ranker "
-        "offers seven; the best-ranked one that the item really has is put back, and it tries again, until "
-        "the item is whole or a list has no hit. No ranker here has learned from the item.\n"
-        "✓ is a hit, ✔ with + the hit that is put back, and ✗ a miss. A miss may still be a good suggestion: "
-        "the Judge screen is for those. In the race, each digit is a step, and tells the rank of its hit."
+        "Where the store has an order, this is an item's real history: an editor added one property after "
+        "another, and at each step the rankers offer seven. Who saw it coming? No ranker here has learned "
+        "from the item.\n"
+        "m switches to the 2016 paper's test. The item is cut down to three properties, and each ranker's "
+        "best hit is put back, until the item is whole or a list has no hit.\n"
+        "✔ with + is the property that is added, ✓ one that comes later, and ✗ a miss. A miss may still be a "
+        "good suggestion: the Judge screen is for those. In the race, each digit is a step's rank."
     )
     NEEDS_ITEMS = True
     CSS_PATH = "replay.tcss"
@@ -46,6 +48,7 @@ class Replay(Page):
         Binding("n,ctrl+n", "random", "Next item", tooltip="Replay a random held-out item"),
         Binding("o,ctrl+o", "open", "Open", tooltip="Replay a stored item, by name or id"),
         Binding("r,ctrl+r", "rankers", "Rankers", tooltip="Choose the rankers"),
+        Binding("m", "protocol", "Mode", tooltip="Switch between the real history and the paper's test"),
         Binding("end", "step(100000)", "Last step", show=False, tooltip="Jump to the end"),
         Binding("home", "step(-100000)", "First step", show=False, tooltip="Jump to the start"),
     ]
@@ -56,10 +59,11 @@ class Replay(Page):
         self.lanes: dict[str, list[Turn]] = {}
         self._failures: dict[str, PropsuggestError] = {}
         self.step = 1
-        self.loader = RankerLoader(self, self.store, Settings())
+        self._usual = self.settings = self.store.experiments.usual
+        self.loader = RankerLoader(self, self.store, self.settings)
         self._pair: Sequence[Choice] = ()
         """A run's two rankers, which stand in for the chosen ones on an item opened from that run."""
-        self._playing = False
+        self._playing, self._title = False, ""
 
     @property
     def choices(self) -> Sequence[Choice]:
@@ -76,6 +80,9 @@ class Replay(Page):
 
     def topics(self) -> list[tuple[str, str]]:
         return self.ranker_topics(self.query_one(Columns), self.choices)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.available and (action != "protocol" or self.store.summary.ordered > 0)
 
     def on_mount(self) -> None:
         self._timer = self.set_interval(_SECONDS_A_STEP, self._advance, pause=True)
@@ -97,9 +104,12 @@ class Replay(Page):
         self._play(False)
         experiments = self.store.experiments
         if item is None:
-            held_out, case = await asyncio.to_thread(random_case, experiments, self.app.generator, self.case)
+            held_out = self._usual
+            case = await asyncio.to_thread(random_case, experiments, held_out, self.app.generator, self.case)
         else:
-            held_out, case = await asyncio.to_thread(held_out_case, experiments, item, settings or Settings())
+            held_out, case = await asyncio.to_thread(
+                held_out_case, experiments, item, settings or self._usual
+            )
         self.workers.cancel_group(self, "_race")
         if held_out != self.loader.held_out:
             self.loader.keep_only([])
@@ -107,9 +117,7 @@ class Replay(Page):
             self.loader = RankerLoader(self, self.store, held_out)
         self.loader.listeners[:] = [self._race]
         self.case, self.lanes, self._failures, self.step, self._pair = case, {}, {}, 1, pair
-        shown, describe = self.query_one("#shown", Chips), self.store.names.describe
-        shown.border_title = plain(f"{drafts.item_title(self.store.items.get(case.id))}: the start")
-        shown.show([Chip(term, describe(term)) for term in drafts.of_terms(case.shown, "").terms])
+        self.settings, self._title = held_out, drafts.item_title(self.store.items.get(case.id))
         self._load()
 
     @task
@@ -120,8 +128,8 @@ class Replay(Page):
 
     @task
     async def _race(self) -> None:
-        assert self.case and self.loader.held_out
-        protocol = self.store.experiments.protocol(self.loader.held_out)
+        assert self.case
+        protocol = (await asyncio.to_thread(self.store.experiments.prepare, self.settings)).protocol
         for name, ranker in self.loader.ready(self.choices).items():
             if name not in self.lanes:
                 try:
@@ -140,16 +148,16 @@ class Replay(Page):
     def _draw(self) -> None:
         if self.case is None:
             return
-        hidden, lanes = len(self.case.hidden), self._so_far()
+        hidden, lanes, protocol = len(self.case.hidden), self._so_far(), self.settings.protocol
         self.query_one(Columns).show(
             [
-                turn_column(self.store, c.name, lanes[c.name], hidden)
+                turn_column(self.store, c.name, lanes[c.name], hidden, protocol)
                 if c.name in lanes
                 else waiting_column(c.name, self._failures.get(c.name) or self.loader.states.get(c))
                 for c in self.choices
             ]
         )
-        self.query_one(Race).show(lanes, hidden)
+        self.query_one(Race).show(lanes, hidden, protocol)
         state = (
             "the end"
             if self.step >= self._last_step
@@ -157,16 +165,34 @@ class Replay(Page):
             if self._playing
             else "Space for the next"
         )
-        self.query_one("#race").border_title = f"Step {self.step}: {state}"
-        self.query_one("#race").border_subtitle = "a digit is the rank of a step's hit"
-        size = counted(len(properties_of(self.case.shown)) + hidden, "property", "properties")
-        self.query_one(
-            "#shown"
-        ).border_subtitle = f"{hidden} of its {size} hidden · no ranker learned from it"
+        race = self.query_one("#race")
+        race.border_title = f"Step {self.step}: {state}"
+        race.border_subtitle = "" if protocol == "later" else "a digit is the rank of a step's hit"
+        self._draw_item(self.case, protocol)
+
+    def _draw_item(self, case: Case, protocol: str) -> None:
+        """In a history all rankers see the same item, which grows. Otherwise this is where each started."""
+        pane, describe, hidden = self.query_one("#shown", Chips), self.store.names.describe, list(case.hidden)
+        added = hidden[: self.step - 1] if protocol == "history" else []
+        terms = [*(term for prop in reversed(added) for term in case.hidden[prop]), *case.shown]
+        chips = [Chip(term, describe(term)) for term in drafts.of_terms(terms, "").terms]
+        size = counted(len(properties_of(case.shown)) + len(hidden), "property", "properties")
+        when, about = "the start", f"{len(hidden)} of its {size} hidden"
+        if protocol == "history":
+            following = hidden[self.step - 1]
+            chips.insert(0, Chip(following, f"added next: {describe(following)}", "bold on $success 30%"))
+            when, about = "who saw it coming?", f"it had {self.step} of its {size}"
+        elif protocol == "later":
+            when, about = "at the earlier date", f"it gained {len(hidden)}"
+        pane.show(chips)
+        pane.border_title = plain(f"{self._title}: {when}")
+        pane.border_subtitle = f"{about} · no ranker learned from it"
 
     def on_columns_highlighted(self) -> None:
         if self.case and (column := self.query_one(Columns).column):
-            back, describe = recovered(self._so_far().get(column.title, [])), self.store.names.describe
+            taken, describe = self._so_far().get(column.title), self.store.names.describe
+            what = "Added" if self.settings.protocol in ("history", "later") else "Hidden"
+            back = found(taken, self.settings.protocol) if taken else []
             chips = [Chip(prop, f"✓ {describe(prop)}", "on $success 22%") for prop in back]
             chips += [
                 Chip(prop, describe(prop), f"{MUTED} on $surface")
@@ -174,7 +200,7 @@ class Replay(Page):
                 if prop not in back
             ]
             self.query_one("#hidden", Chips).show(chips)
-            self.query_one("#missing").border_title = plain(f"Hidden; ✓ found by {column.title}")
+            self.query_one("#missing").border_title = plain(f"{what}; ✓ found by {column.title}")
 
     def action_step(self, steps: int) -> None:
         self.step = max(1, min(self.step + steps, self._last_step))
@@ -194,6 +220,10 @@ class Replay(Page):
             (self._timer.reset if playing else self._timer.pause)()
         self._playing = playing
         self._draw()
+
+    def action_protocol(self) -> None:
+        self._usual = Settings() if self.settings.protocol == "history" else Settings("history")
+        self.open()
 
     def action_random(self) -> None:
         self.open()
