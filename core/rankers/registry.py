@@ -52,6 +52,8 @@ _PAPER = (
 )
 PAPER_RANKERS = tuple(entry.name for entry in _PAPER)
 
+_STAND_INS = "Items with no order of editing get stand-in histories."
+
 _BUILT_IN = (
     _own("popularity", "popularity:Popularity", "The commonest properties, whatever the item. The floor."),
     *_PAPER,
@@ -78,7 +80,12 @@ _BUILT_IN = (
     _own(
         "neural",
         "neural.ranker:Neural",
-        "A network that has learned to complete items, and gives each property a probability. Recommended.",
+        f"The probability that the item goes on to get the property. Best for finding gaps. {_STAND_INS}",
+    ),
+    _own(
+        "next",
+        "neural.ranker:Next",
+        f"The probability that the property is added next. Recommended for filling in an item. {_STAND_INS}",
     ),
 )
 

@@ -8,7 +8,10 @@ from propsuggest.core.items import ItemTable
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.rankers.discovery import discover
 from propsuggest.core.rankers.neural import network, reranker
-from propsuggest.core.rankers.neural.examples import FIRST_SHOWN, Examples
+from propsuggest.core.rankers.neural.entries import Entries
+from propsuggest.core.rankers.neural.examples import Examples
+from propsuggest.core.rankers.neural.games import FIRST_SHOWN
+from propsuggest.core.rankers.neural.losses import later_loss, next_loss
 from propsuggest.core.rankers.neural.model import Model
 from propsuggest.core.rankers.neural.neighbours import Neighbours, build_index
 from propsuggest.core.rankers.neural.plan import Plan
@@ -20,6 +23,7 @@ from propsuggest.core.terms import MAX_PROPERTY, property_of
 _FEWEST_KEPT_BACK = 10
 _MOST_CALIBRATED = 1200
 _MOST_TERMS = 65_535
+_FEWEST = 5
 _SECOND_PACE = 0.3
 _REPORT_STEPS = 10
 
@@ -36,10 +40,11 @@ def fit_model(
     }
     shares = corpus.properties.counts / corpus.size
     weights = network.initial_weights(len(embedded), shares, plan.width, plan.units, rng)
-    trainer = Trainer(weights, plan, rng)
+    trainer = Trainer(weights, plan, later_loss, rng)
 
     def train(items: ItemTable, start: int, stop: int, peak: float) -> Neighbours:
-        for step in trainer.train(Examples(items, embedded, classifying, rng), stop - start, peak):
+        examples = Examples(Entries(items, embedded, corpus.classifiers), corpus.properties.counts, 0.9, rng)
+        for step in trainer.train(examples, stop - start, peak):
             if step % _REPORT_STEPS == 0:
                 progress(Update("Training neural", start + step, plan.steps, "steps"))
         return Neighbours(build_index(items, vocabulary), vocabulary.properties)
@@ -65,6 +70,23 @@ def fit_model(
     model.network |= _fall_back(corpus, weights["inputs"])
     progress(Update("Training neural", plan.steps, plan.steps, "steps"))
     return vocabulary, model
+
+
+def fit_next(
+    corpus: Corpus, effort: float, seed: int, progress: Progress
+) -> tuple[Vocabulary, network.Weights]:
+    sample, rng = corpus.sample, np.random.default_rng(seed)
+    plan = Plan.for_histories(sample, effort)
+    frequent = sample.terms[sample.plain :][np.bincount(sample.members)[sample.plain :] >= _FEWEST]
+    vocabulary = Vocabulary.of(corpus, frequent.tolist())
+    shares = np.append(corpus.properties.counts / corpus.size, 1)
+    weights = network.initial_weights(len(vocabulary), shares, plan.width, plan.units, rng)
+    examples = Examples(Entries(sample, vocabulary, corpus.classifiers), corpus.properties.counts, 0, rng)
+    for step in Trainer(weights, plan, next_loss, rng).train(examples, plan.steps, 1):
+        if step % _REPORT_STEPS == 0:
+            progress(Update("Training next", step, plan.steps, "steps"))
+    progress(Update("Training next", plan.steps, plan.steps, "steps"))
+    return vocabulary, weights
 
 
 def _vocabularies(corpus: Corpus, discovered: bool) -> tuple[Vocabulary, Vocabulary]:

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from propsuggest.core.arrays import Array, Floats, Ints
-from propsuggest.core.rankers.neural.examples import FIRST_SHOWN
+from propsuggest.core.rankers.neural.games import FIRST_SHOWN
 from propsuggest.core.rankers.neural.neighbours import Neighbours
 from propsuggest.core.rankers.neural.network import Weights, forward, pool, sigmoid
 from propsuggest.core.rankers.neural.reranker import Evidence, Reranking
@@ -57,7 +57,9 @@ class Model:
     def network_logits(self, bags: Sequence[Bag]) -> Floats:
         """Very low for the properties that are shown."""
         network, sizes = self.network, self.sizes(bags)
-        hidden = pool(network, bags, sizes)
+        hidden = pool(network, bags, sizes, games=True)
+        short = np.array(sizes)[:, None] < FIRST_SHOWN
+        hidden = np.where(short, hidden[: len(bags)], hidden[len(bags) :])
         forward(network, hidden)
         logits: Floats = hidden @ network["outputs"].T
         logits += network["outputs_bias"]

@@ -1,6 +1,6 @@
 """The network: a sum of term embeddings, gated residual blocks, and a logit for each property."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -13,32 +13,46 @@ from propsuggest.core.rankers.vocabulary import sum_rows
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-SIZES = 40
-"""The number of shown properties is an input too, with an embedding for each number up to this."""
+_SIZE_STEPS = [*range(1, 25), *(round(24 * 1.18**step) for step in range(1, 16))]
+"""The number of shown properties is an input too, with an embedding for each of these ranges."""
+_CUES = len(_SIZE_STEPS) + 2
+"""The embeddings that follow those of the terms: the sizes, and one that marks a game."""
 
 _BLOCKS = 2
 
 Weights = dict[str, Floats]
 
 
-def pool(weights: Weights, bags: Sequence[list[int]], sizes: Sequence[int]) -> Floats:
-    """Each bag's embeddings and that of its size, summed and scaled. It needs no SciPy, so it starts fast."""
-    embedded = len(weights["inputs"]) - SIZES
+def pool(weights: Weights, bags: Sequence[list[int]], sizes: Sequence[int], games: bool = False) -> Floats:
+    """Each bag's embeddings and that of its size, summed and scaled. It needs no SciPy, so it starts fast.
+
+    With `games`, the same rows follow once more, marked as games.
+    """
+    table = weights["inputs"]
+    embedded = len(table) - _CUES
     inputs = [
-        [*bag[: bisect_left(bag, embedded)], embedded + min(size, SIZES - 1)]
+        [*bag[: bisect_left(bag, embedded)], embedded + bisect_right(_SIZE_STEPS, size)]
         for bag, size in zip(bags, sizes, strict=True)
     ]
-    return sum_rows(weights["inputs"], inputs) * _input_scale(np.array([[len(terms)] for terms in inputs]))
+    sums = sum_rows(table, inputs) * _input_scale(np.array([[len(terms)] for terms in inputs]))
+    return np.concatenate([sums, sums + table[-1]]) if games else sums
 
 
-def pooling(weights: Weights, rows: Ints, terms: Ints, sizes: Ints) -> tuple["csr_array", Ints]:
-    """The same sum as a matrix, for training, and the embeddings that its columns stand for."""
+def pooling(
+    weights: Weights, rows: Ints, terms: Ints, sizes: Ints, first_game: int
+) -> tuple["csr_array", Ints]:
+    """The same sums as a matrix, for training, and the embeddings that its columns stand for."""
     from scipy.sparse import csr_array
 
+    count, games = len(weights["inputs"]), np.arange(first_game, len(sizes))
     rows = np.append(rows, np.arange(len(sizes)))
-    terms = np.append(terms, len(weights["inputs"]) - SIZES + sizes.clip(max=SIZES - 1))
-    terms, places = np.unique(terms, return_inverse=True)
-    return csr_array((_input_scale(np.bincount(rows))[rows], (rows, places))), terms
+    scales = np.append(_input_scale(np.bincount(rows))[rows], np.ones(len(games), np.float32))
+    cues = count - _CUES + np.searchsorted(_SIZE_STEPS, sizes, "right")
+    terms = np.concatenate([terms, cues, np.full(len(games), count - 1)])
+    used = np.zeros(count, bool)
+    used[terms] = True
+    places = (used.cumsum() - 1)[terms]
+    return csr_array((scales, (np.append(rows, games), places))), np.flatnonzero(used)
 
 
 def _input_scale(terms: Ints) -> Floats:
@@ -52,13 +66,21 @@ def sigmoid(logits: Floats) -> Floats:
     return np.reciprocal(logits, out=logits)
 
 
+def softmax(logits: Floats) -> Floats:
+    """Of each row, in place. No share is so small that arithmetic on it would be slow."""
+    logits -= logits.max(axis=1, keepdims=True)
+    np.exp(np.maximum(logits, -45, out=logits), out=logits)
+    logits /= logits.sum(axis=1, keepdims=True)
+    return logits
+
+
 def initial_weights(terms: int, shares: Floats, width: int, units: int, rng: np.random.Generator) -> Weights:
     """Every matrix has `width` columns. Untrained, the network gives each property about its share."""
 
     def normal(rows: int, deviation: float) -> Floats:
         return rng.standard_normal((rows, width), np.float32) * np.float32(deviation)
 
-    weights = {"inputs": normal(terms + SIZES, 0.01), "outputs": normal(len(shares), 0.01)}
+    weights = {"inputs": normal(terms + _CUES, 0.01), "outputs": normal(len(shares), 0.01)}
     weights["outputs_bias"] = np.log(0.4 * shares).astype(np.float32)
     weights["inputs"][: min(len(shares), 256)] *= 10
     for block in range(_BLOCKS):

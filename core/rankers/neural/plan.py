@@ -35,3 +35,12 @@ class Plan:
         dropout = 0.05 if len(sample) > 50_000 else 0.15
         kept_back = min(len(sample) // 5, max(600, examples // 400), 10_000)
         return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), dropout, kept_back)
+
+    @classmethod
+    def for_histories(cls, sample: ItemTable, effort: float) -> Self:
+        """Each property of each item is a stage to learn from."""
+        stages = int(sample.property_counts().sum())
+        examples = int(effort * min(6 * stages, _MOST_EXAMPLES))
+        width, units = (128, 192) if examples > 100_000 else (64, 96)
+        batch = 512 if examples > 300_000 else 256 if examples > 50_000 else 128
+        return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), 0.15, 0)

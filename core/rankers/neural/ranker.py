@@ -1,5 +1,6 @@
 """The ranker `neural`. Restoring and scoring need NumPy alone."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.progress import Progress
 from propsuggest.core.rankers.base import Explanation, Ranker
 from propsuggest.core.rankers.neural.model import Model
-from propsuggest.core.rankers.neural.network import sigmoid
+from propsuggest.core.rankers.neural.network import forward, pool, sigmoid, softmax
 from propsuggest.core.rankers.vocabulary import Vocabulary
 from propsuggest.core.ranking import Scores
 from propsuggest.core.terms import Item
@@ -28,7 +29,7 @@ class Neural(Ranker):
     """
 
     needs = frozenset({Part.SAMPLE})
-    version = 6
+    version = 7
     calibrated = True
 
     def __init__(self, discovered: bool = True, effort: float = 1.0) -> None:
@@ -67,3 +68,40 @@ class Neural(Ranker):
 
     def restore(self, corpus: Corpus, state: dict[str, Array]) -> None:
         self._vocabulary, self._model = Vocabulary(state["terms"]), Model.from_arrays(state)
+
+
+class Next(Ranker):
+    """score(b) = of the items that once had just these terms, the share to which b was added next."""
+
+    needs = frozenset({Part.SAMPLE})
+    calibrated = True
+    predicts = "next"
+
+    def __init__(self, effort: float = 1.0) -> None:
+        if not _EFFORTS[0] <= effort <= _EFFORTS[1]:
+            raise UsageError(f"next takes an effort from {_EFFORTS[0]} to {_EFFORTS[1]:g}, not {effort}.")
+        self.effort = effort
+
+    def fit(self, corpus: Corpus, seed: int, progress: Progress) -> None:
+        from threadpoolctl import threadpool_limits
+
+        from propsuggest.core.rankers.neural.fitting import fit_next
+
+        with threadpool_limits(1, "blas"):
+            self._vocabulary, self._weights = fit_next(corpus, self.effort, seed, progress)
+
+    def score(self, items: Sequence[Item]) -> Scores:
+        bags = list(map(self._vocabulary.known, items))
+        sizes = [bisect_left(bag, self._vocabulary.properties) for bag in bags]
+        hidden = pool(self._weights, bags, sizes)
+        forward(self._weights, hidden)
+        logits = hidden @ self._weights["outputs"].T + self._weights["outputs_bias"]
+        for row, bag, size in zip(logits, bags, sizes, strict=True):
+            row[bag[:size]] = -np.inf
+        return Scores(softmax(logits)[:, :-1])
+
+    def state(self) -> dict[str, Array]:
+        return {"terms": self._vocabulary.terms, **self._weights}
+
+    def restore(self, corpus: Corpus, state: dict[str, Array]) -> None:
+        self._vocabulary, self._weights = Vocabulary(state["terms"]), state

@@ -9,7 +9,7 @@ import numpy as np
 
 from propsuggest.core.arrays import Bools, Floats, Ints
 from propsuggest.core.progress import Progress, Update
-from propsuggest.core.rankers.neural.examples import FIRST_SHOWN
+from propsuggest.core.rankers.neural.games import FIRST_SHOWN
 from propsuggest.core.rankers.neural.model import Bag, Model
 from propsuggest.core.rankers.neural.network import sigmoid
 from propsuggest.core.rankers.neural.optimizer import Adam

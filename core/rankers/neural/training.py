@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from propsuggest.core.rankers.neural.examples import FIRST_SHOWN, Batch, Examples
-from propsuggest.core.rankers.neural.network import Weights, backward, forward, pooling, sigmoid
+from propsuggest.core.rankers.neural.examples import Batch, Examples
+from propsuggest.core.rankers.neural.losses import Loss
+from propsuggest.core.rankers.neural.network import Weights, backward, forward, pooling
 from propsuggest.core.rankers.neural.optimizer import Adam, RowOptimizer
 from propsuggest.core.rankers.neural.plan import Plan
 
 _ALWAYS_SCORED = 512
-_HIDDEN_POWER = 0.5
 _WARM_UP = 0.03
 _RATES = {"inputs": 0.025, "outputs": 0.01, "outputs_bias": 0.01}
 _BLOCK_RATE = 0.004
@@ -19,14 +19,14 @@ _TOTAL_DECAY = 120
 
 
 class Trainer:
-    """Minimizes the log loss of "the item has this property" over the properties that are not shown.
+    """Minimizes a loss over the properties that are not shown.
 
     A step scores the commonest properties and those that some item of its batch has. The others' logits
     are raised by their odds of being left out, so a step costs the same however many properties there are.
     """
 
-    def __init__(self, weights: Weights, plan: Plan, rng: np.random.Generator) -> None:
-        self._weights, self._plan, self._rng = weights, plan, rng
+    def __init__(self, weights: Weights, plan: Plan, loss: Loss, rng: np.random.Generator) -> None:
+        self._weights, self._plan, self._loss, self._rng = weights, plan, loss, rng
         decay = min(1.0, _TOTAL_DECAY / plan.steps)
         self._tables = {name: RowOptimizer(weights[name], rate, decay) for name, rate in _RATES.items()}
         self._blocks = Adam({name: w for name, w in weights.items() if name not in _RATES}, _BLOCK_RATE)
@@ -36,7 +36,8 @@ class Trainer:
 
     def train(self, examples: Examples, steps: int, peak: float) -> Iterator[int]:
         """Yields before each step. The pace rises to `peak` and then falls to nothing."""
-        chances = 1 - (1 - examples.shares.clip(1e-9, 1)) ** self._plan.batch
+        chances = np.ones(len(self._weights["outputs"]))
+        chances[: len(examples.shares)] -= (1 - examples.shares.clip(1e-9, 1)) ** self._plan.batch
         chances[:_ALWAYS_SCORED] = 1
         self._log_chances = np.log(chances).astype(np.float32)
         for step in range(steps):
@@ -45,10 +46,10 @@ class Trainer:
             self._step(examples, examples.draw(self._plan.batch), pace)
 
     def _step(self, examples: Examples, batch: Batch, pace: float) -> None:
-        weights, count = self._weights, len(batch.items)
+        weights, count = self._weights, len(batch.sizes)
         rows = np.append(batch.segments.segment[batch.shown], batch.value_rows)
         inputs, terms = pooling(
-            weights, rows, np.append(batch.columns[batch.shown], batch.values), batch.sizes
+            weights, rows, np.append(batch.columns[batch.shown], batch.values), batch.sizes, batch.histories
         )
         hidden = inputs @ weights["inputs"][terms]
         traces = forward(weights, hidden, lambda: self._masks[self._rng.integers(7 * count) :][:count])
@@ -62,12 +63,7 @@ class Trainer:
         logits += (weights["outputs_bias"] - self._log_chances)[columns]
         examples.accept(batch, logits[own] + self._log_chances[batch.columns])
 
-        errors = sigmoid(logits)
-        errors[own] = np.where(batch.shown, 0, errors[own] - 1)
-        # Otherwise the examples with dozens of hidden properties drown out those with one.
-        # Short queries all weigh the same, which keeps their probabilities plain shares.
-        missing = np.where(batch.sizes < FIRST_SHOWN, FIRST_SHOWN, batch.segments.sizes - batch.sizes)
-        errors *= (missing.clip(min=1) ** -_HIDDEN_POWER).astype(np.float32)[:, None]
+        errors = self._loss(batch, logits, own)
         slope = errors @ outputs
         self._tables["outputs"].step(columns, errors.T @ hidden, hidden, pace)
         self._tables["outputs_bias"].step(columns, errors.sum(axis=0), None, pace)
