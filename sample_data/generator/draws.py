@@ -13,7 +13,7 @@ NORMAL = NormalDist()
 class Draws:
     """Python promises a stable sequence for `Random.random` alone, so every draw here is made from it."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int | str) -> None:
         self.uniform = Random(seed).random
 
     def between(self, low: int, high: int) -> int:

@@ -4,8 +4,10 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field
 from operator import attrgetter
+from typing import Self
 
 from propsuggest.sample_data.generator.draws import Draws
 from propsuggest.sample_data.generator.recipes import ItemRecipe, World
@@ -53,6 +55,12 @@ class Population:
         for item in self.items:
             self._name(item)
 
+    def drawing_from(self, rng: Draws) -> Self:
+        """The same items, with words and links drawn from another stream."""
+        twin = copy(self)
+        twin._rng = rng
+        return twin
+
     def fill(self, template: str, item: Item) -> str:
         """Replace each `{word}` by a fact about the item, or by a draw from its country's word lists."""
 
@@ -78,7 +86,7 @@ class Population:
             if first < end:
                 # The better known of two, so that notable items gather the links.
                 rivals = [pool[self._rng.between(first, end - 1)] for _ in range(2)]
-                if others := [rival for rival in rivals if rival is not item]:
+                if others := [rival for rival in rivals if rival.number != item.number]:
                     return max(others, key=attrgetter("notability"))
         return None
 

@@ -2,23 +2,38 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 
 FOLDER = Path(__file__).parent
 THIS_YEAR = 2025
 
+T = TypeVar("T")
 Words = dict[str, list[str]]
 
 
-class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """When an item gets a property, and with which values."""
+class Condition(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Which items something may happen to, and how often it does."""
 
     chance: float = 1.0
     when: frozenset[str] = frozenset()
     unless: frozenset[str] = frozenset()
     country: frozenset[str] = frozenset()
     years: tuple[int, int] = (0, THIS_YEAR)
+
+    def holds(self, country: str, year: int, facts: set[str]) -> bool:
+        return (
+            (not self.country or country in self.country)
+            and (not self.when or not self.when.isdisjoint(facts))
+            and self.unless.isdisjoint(facts)
+            and self.years[0] <= year <= self.years[1]
+        )
+
+
+class Rule(Condition, frozen=True):
+    """When an item gets a property, and with which values."""
+
     values: tuple[str, ...] = ()
     most: int = 1
     range: tuple[int | float, int | float] | None = None
@@ -64,8 +79,12 @@ class ItemRecipe:
     rules: tuple[tuple[str, Rule], ...]
 
 
+def load_toml(name: str, shape: type[T]) -> T:
+    return msgspec.toml.decode((FOLDER / name).read_bytes(), type=shape)
+
+
 def load_world() -> World:
-    return msgspec.toml.decode((FOLDER / "world.toml").read_bytes(), type=World)
+    return load_toml("world.toml", World)
 
 
 def load_recipes(world: World) -> list[ItemRecipe]:

@@ -24,6 +24,21 @@ TEMPLATES = {
 }
 
 
+def entity_value(id_: str) -> Json:
+    return {"entity-type": "item" if id_[0] == "Q" else "property", "numeric-id": int(id_[1:]), "id": id_}
+
+
+def _time_value(year: int, month: int = 0, day: int = 0) -> Json:
+    return {
+        "time": f"+{year:04}-{month:02}-{day:02}T00:00:00Z",
+        "timezone": 0,
+        "before": 0,
+        "after": 0,
+        "precision": DAY_PRECISION if day else YEAR_PRECISION,
+        "calendarmodel": GREGORIAN,
+    }
+
+
 class Snaks:
     def __init__(self, vocabulary: Lexicon, world: World, population: Population, rng: Draws) -> None:
         self._vocabulary = vocabulary
@@ -66,6 +81,10 @@ class Snaks:
                 )
         return (snak | {"datavalue": {"value": value, "type": kind}} if value else None), label
 
+    def renamed(self, snak: Json, name: str) -> Json:
+        """The same value under the property called `name`."""
+        return snak | {"property": self._vocabulary.properties[name]}
+
     def _entity(self, item: Item, rule: Rule) -> tuple[Json | None, str]:
         label = self._population.fill(self._rng.favourite(rule.values), item)
         if link := LINK.fullmatch(label):
@@ -75,23 +94,18 @@ class Snaks:
             id_, label = other.id, other.name
         else:
             id_ = self._vocabulary.items[label]
-        return {"entity-type": "item", "numeric-id": int(id_[1:]), "id": id_}, label
+        return entity_value(id_), label
 
     def _time(self, item: Item, rule: Rule) -> Json | None:
+        if rule.values:
+            return _time_value(*map(int, self._rng.favourite(rule.values).split("-")))
         earliest, latest = (item.year + int(offset) for offset in rule.range or (0, 0))
         if earliest > THIS_YEAR:
             return None
         year = self._rng.between(earliest, min(latest, THIS_YEAR))
         to_the_day = item.notability > 0 and year > 1800
         month, day = (self._rng.between(1, 12), self._rng.between(1, 28)) if to_the_day else (0, 0)
-        return {
-            "time": f"+{year:04}-{month:02}-{day:02}T00:00:00Z",
-            "timezone": 0,
-            "before": 0,
-            "after": 0,
-            "precision": DAY_PRECISION if to_the_day else YEAR_PRECISION,
-            "calendarmodel": GREGORIAN,
-        }
+        return _time_value(year, month, day)
 
     def _quantity(self, rule: Rule) -> Json:
         assert rule.range is not None

@@ -5,13 +5,15 @@ from math import sqrt
 
 from propsuggest.sample_data.generator.draws import NORMAL, Draws
 from propsuggest.sample_data.generator.population import Item
-from propsuggest.sample_data.generator.recipes import Rule
 from propsuggest.sample_data.generator.snaks import Json, Snaks
 
 # The correlation between an item's notability and its luck with any one rule. It makes stubs and rich items.
 NOTABILITY = 0.6
 FURTHER_VALUE = 0.45
 DEPRECATED = 0.002
+
+Statements = dict[str, list[Json]]
+"""By the label of their property."""
 
 
 @cache
@@ -26,15 +28,6 @@ def chance_for(notability: float, chance: float) -> float:
     return NORMAL.cdf((_quantile(chance) + NOTABILITY * notability) / sqrt(1 - NOTABILITY**2))
 
 
-def _applies(rule: Rule, item: Item, facts: set[str]) -> bool:
-    return (
-        (not rule.country or item.country in rule.country)
-        and (not rule.when or not rule.when.isdisjoint(facts))
-        and rule.unless.isdisjoint(facts)
-        and rule.years[0] <= item.year <= rule.years[1]
-    )
-
-
 def _how_many(room: int, item: Item, rng: Draws) -> int:
     count = min(room, 1)
     while count < room and rng.uniform() < chance_for(item.notability, FURTHER_VALUE):
@@ -42,12 +35,14 @@ def _how_many(room: int, item: Item, rng: Draws) -> int:
     return count
 
 
-def claims_of(item: Item, snaks: Snaks, rng: Draws) -> dict[str, list[Json]]:
-    """The item's statements by property id, as the `claims` of an entity."""
+def statements_of(item: Item, snaks: Snaks, rng: Draws) -> tuple[Statements, set[str]]:
+    """The item's statements, and the facts about it that a condition may test."""
     facts = {item.sex}
     chosen: dict[str, list[Json]] = {}
     for name, rule in item.recipe.rules:
-        if not _applies(rule, item, facts) or rng.uniform() >= chance_for(item.notability, rule.chance):
+        if not rule.holds(item.country, item.year, facts):
+            continue
+        if rng.uniform() >= chance_for(item.notability, rule.chance):
             continue
         if name.startswith("#"):
             facts.add(name)
@@ -57,7 +52,7 @@ def claims_of(item: Item, snaks: Snaks, rng: Draws) -> dict[str, list[Json]]:
             if snak and snak not in chosen.get(name, ()):
                 chosen.setdefault(name, []).append(snak)
                 facts.update((name, label))
-    return {group[0]["property"]: [_statement(snak, rng) for snak in group] for group in chosen.values()}
+    return {name: [_statement(snak, rng) for snak in group] for name, group in chosen.items()}, facts
 
 
 def _statement(snak: Json, rng: Draws) -> Json:

@@ -15,6 +15,8 @@ class Lexicon:
     properties: dict[str, str]
     datatypes: dict[str, str]
     items: dict[str, str]
+    wording: dict[str, tuple[str, list[str]]]
+    """A property's description and aliases."""
 
     @classmethod
     def load(cls) -> Self:
@@ -26,4 +28,8 @@ class Lexicon:
             properties={row["label"]: row["id"] for row in properties},
             datatypes={row["label"]: row["datatype"] for row in properties},
             items={row["label"]: row["id"] for row in items},
+            wording={
+                row["label"]: (row["description"], row["aliases"].split("|") if row["aliases"] else [])
+                for row in properties
+            },
         )

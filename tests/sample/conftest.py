@@ -1,4 +1,5 @@
 import csv
+import gc
 import gzip
 
 import msgspec
@@ -20,5 +21,20 @@ def item_rows():
 
 
 @pytest.fixture(scope="module")
-def entities():
-    return msgspec.json.decode(gzip.decompress(DUMP.read_bytes()))
+def dump():
+    # Searching a million dictionaries for cycles would take longer than the tests do.
+    gc.disable()
+    try:
+        yield msgspec.json.decode(gzip.decompress(DUMP.read_bytes()))
+    finally:
+        gc.enable()
+
+
+@pytest.fixture(scope="module")
+def entities(dump):
+    return [entity for entity in dump if entity["type"] == "item"]
+
+
+@pytest.fixture(scope="module")
+def property_entities(dump):
+    return [entity for entity in dump if entity["type"] == "property"]

@@ -10,6 +10,7 @@ from datetime import date
 from itertools import islice
 
 import pytest
+from sample_entities import ids_of, snaks_of, statements_of
 
 from propsuggest.sample_data import DUMP
 from propsuggest.sample_data.generator.dump import SEED, dump_lines
@@ -24,12 +25,13 @@ VALUE_TYPES = {
     "time": "time",
     "url": "string",
     "wikibase-item": "wikibase-entityid",
+    "wikibase-property": "wikibase-entityid",
 }
 
 
 @pytest.fixture(scope="module")
-def snaks(entities):
-    return [s["mainsnak"] for entity in entities for group in entity["claims"].values() for s in group]
+def snaks(dump):
+    return [snak for entity in dump for statement in statements_of(entity) for snak in snaks_of(statement)]
 
 
 def values(snaks, datatype):
@@ -49,21 +51,31 @@ def test_the_committed_dump_is_the_generators_output(tmp_path):
     assert digest(output) == digest(DUMP), "run python -m propsuggest.sample_data.generator"
 
 
+def test_the_items_terms_stay_as_they_are(entities):
+    """Other tests and the documented figures rest on them."""
+    terms = [
+        (entity["id"], id_, sorted(filter(None, ids_of(entity, id_))))
+        for entity in entities
+        for id_ in sorted(entity["claims"])
+    ]
+    assert hashlib.sha256(json.dumps(terms).encode()).hexdigest()[:16] == "4180a80f1da96310"
+
+
 def test_another_seed_gives_other_items():
     with gzip.open(DUMP) as file:
         assert set(islice(dump_lines(SEED + 1), 20)) & set(islice(file, 20)) == {b"[\n"}
 
 
-def test_one_array_with_an_entity_on_each_line(entities):
+def test_one_array_with_an_entity_on_each_line(dump):
     first, *lines, last = gzip.decompress(DUMP.read_bytes()).splitlines()
     assert (first, last) == (b"[", b"]")
-    assert len(lines) == len(entities)
-    assert [json.loads(line.removesuffix(b",")) for line in lines[::500]] == entities[::500]
+    assert len(lines) == len(dump)
+    assert [json.loads(line.removesuffix(b",")) for line in lines[::500]] == dump[::500]
 
 
 def test_it_stays_small_enough_for_the_first_launch(entities):
     assert 20_000 <= len(entities) <= 22_000
-    assert DUMP.stat().st_size <= 2_000_000
+    assert DUMP.stat().st_size <= 3_000_000
 
 
 def test_no_item_can_be_mistaken_for_a_real_one(entities, item_rows):

@@ -5,6 +5,7 @@ import gzip
 from collections import Counter, defaultdict
 
 import pytest
+from sample_entities import year_of
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +48,15 @@ def test_there_are_stubs_and_rich_items(entities):
     assert min(sizes) == 1
     assert sum(size <= 3 for size in sizes) > 500
     assert sum(size >= 30 for size in sizes) > 200
+
+
+def test_many_people_may_be_living(entities):
+    births = [
+        e["claims"]["P569"][0]["mainsnak"]
+        for e in entities
+        if "P569" in e["claims"] and "P570" not in e["claims"]
+    ]
+    assert sum("datavalue" in birth and year_of(birth) > 1940 for birth in births) > 1000
 
 
 def test_some_items_are_classes_and_some_have_two_classes(entities, having):
