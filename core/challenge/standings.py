@@ -23,10 +23,15 @@ BASELINES = ("popularity", "bias", "random")
 def standings(task: int, figures: Figures) -> dict[str, int]:
     """Places, best first, by the mean of the rank positions on the task's measures. Equals share a place.
 
-    Baselines take no place, since random lists lead on diversity. Nor does IDEAL in Task 2, as in 2014.
+    Baselines take no place, with any diversifier, since random lists lead on diversity. Nor does IDEAL in
+    Task 2, as in 2014.
     """
     unranked = (*BASELINES, "IDEAL") if task == 2 else BASELINES
-    ranked = [name for name in figures if name not in unranked and HEADLINE[task][0] in figures[name]]
+    ranked = [
+        name
+        for name in figures
+        if name.partition("+")[0] not in unranked and HEADLINE[task][0] in figures[name]
+    ]
     sign = 1 if task == 1 else -1
     ranks = [_places({name: sign * figures[name][measure] for name in ranked}) for measure in HEADLINE[task]]
     places = _places({name: sum(rank[name] for rank in ranks) for name in ranked})

@@ -12,7 +12,7 @@ from propsuggest.core.errors import InputError, UsageError
 from propsuggest.core.progress import Progress, silent
 from propsuggest.store.challenge.catalogue import Library
 from propsuggest.store.challenge.readers.ratings import read_binary, read_ratings
-from propsuggest.store.sources.streams import Source, name_of
+from propsuggest.store.sources.streams import Source, short_name
 
 _NAMED = {"mapping": "mapping", "features": "features", "ratings": "train-ratings", "binary": "train-binary"}
 """What a file's name must contain, for it to be found in a folder."""
@@ -94,11 +94,11 @@ class Dataset:
 
     def provenance(self, task: int) -> dict[str, Any]:
         """What a run records of its data."""
-        train, gold = (source and Path(name_of(source)).name for source in self._files(task))
+        train, gold = (source and short_name(source) for source in self._files(task))
         return {
             "train": train,
             "gold": gold or f"a random {HELD_OUT[task]:.0%} of the training file",
-            "features": self.features and Path(name_of(self.features)).name,
+            "features": self.features and short_name(self.features),
             "predicates": list(self.predicates),
             "caveats": ["synthetic"] if self.synthetic else [],
         }

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
+from propsuggest.core.text import printable
 from propsuggest.store.reports.report import Report
 
 
@@ -21,7 +22,7 @@ def to_csv(report: Report) -> str:
 
 
 def _inert(cell: object) -> object:
-    formula = isinstance(cell, str) and (
-        cell.lstrip().startswith(tuple("=+-@")) or cell.startswith(("\t", "\r"))
-    )
-    return f"'{cell}" if formula else cell
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if text.lstrip().startswith(tuple("=+-@")) else text

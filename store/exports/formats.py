@@ -6,16 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from propsuggest.core.errors import PropsuggestError, UsageError
+from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
 from propsuggest.core.runs import Origin, Run
+from propsuggest.core.text import printable
 from propsuggest.store.exports.delimited import to_csv
 from propsuggest.store.exports.files import replacing
 from propsuggest.store.exports.html import to_html
 from propsuggest.store.exports.latex import to_latex
 from propsuggest.store.exports.markdown import to_markdown
-from propsuggest.store.exports.trec import trec_files
+from propsuggest.store.exports.trec import export_trec
 from propsuggest.store.reports.evaluation_tables import learned_from
+from propsuggest.store.reports.kinds import kind_of
 from propsuggest.store.reports.report import Cell, Report, Table
 from propsuggest.store.reports.run_report import check_request, run_report
 
@@ -32,7 +34,7 @@ def to_json(report: Report, **more: Any) -> str:
 
 
 _RENDERERS: dict[str, Callable[[Report], str]] = {
-    "html": to_html,
+    "html": lambda report: "\n".join(map(printable, to_html(report).split("\n"))),
     "csv": to_csv,
     "json": to_json,
     "markdown": to_markdown,
@@ -90,16 +92,10 @@ def export_run(
 ) -> None:
     """Write a run's report, in the format that the file's suffix implies unless one is named."""
     path = Path(path).expanduser()
+    kind_of(run)
     if format == "trec":
-        texts = {path / name: text for name, text in trec_files(run).items()}
-        try:
-            path.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise PropsuggestError(
-                f"Cannot make the folder {path}: {error.strerror}. Choose another."
-            ) from error
-    else:
-        texts = {path: render_run(run, format or format_of(path), tables, measure)}
-    for target, text in texts.items():
-        with replacing(target) as file:
-            file.write(text)
+        export_trec(run, path)
+        return
+    text = render_run(run, format or format_of(path), tables, measure)
+    with replacing(path) as file:
+        file.write(text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from propsuggest.core.text import printable
 from propsuggest.store.reports.report import Report
 
 _ESCAPES = str.maketrans(
@@ -39,4 +40,4 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _escape(text: str) -> str:
-    return " ".join(text.split()).translate(_ESCAPES)
+    return " ".join(printable(text).split()).translate(_ESCAPES)

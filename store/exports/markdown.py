@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from propsuggest.core.text import printable
 from propsuggest.store.reports.report import Report
 
 # An underscore inside a word is no markup, which keeps names such as WD_context readable.
@@ -26,4 +27,4 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))

@@ -1,10 +1,7 @@
 """Writes the rules as `wbs_propertypairs`, the table that the PropertySuggester extension imports."""
 
 import csv
-import gzip
-import io
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TextIO
 
@@ -14,6 +11,7 @@ from propsuggest.store.sqlite.connection import Built
 
 HEADER = ("pid1", "qid1", "pid2", "count", "probability", "context")
 MIN_PROBABILITY = 0.01
+_PACKED = (".gz", ".gzip", ".tgz", ".bz2", ".zst", ".xz", ".zip", ".7z")
 
 # An imported table goes out as it came in: what was derived or estimated from it stays in the store.
 _IMPORTED = "SELECT * FROM property_pairs WHERE probability > ? ORDER BY rowid"
@@ -26,14 +24,20 @@ ORDER BY property, value, consequent
 
 
 def export_rules(store: Path, output: Path | TextIO, min_probability: float = MIN_PROBABILITY) -> int:
-    """Write the rules above this probability, and return their number. A name ending in .gz is compressed."""
+    """Write the rules above this probability, and return their number."""
     if not 0 <= min_probability < 1:
         raise UsageError(f"--min-probability is at least 0 and below 1, such as 0.01, not {min_probability}.")
+    if isinstance(output, Path) and output.suffix.lower() in _PACKED:
+        raise UsageError(
+            "PropertySuggester's importer takes plain CSV, and a compressed file would leave its table "
+            f"empty. Name the file without {output.suffix}."
+        )
     built = Built(store)
     classifiers = ", ".join(str(int(name[1:])) for name in built.summary.classifiers)
     query = _IMPORTED if built.summary.items is None else _COUNTED.format(classifiers=classifiers)
     written = 0
-    with built.reading() as connection, _opened(output) as file:
+    opened = replacing(output) if isinstance(output, Path) else nullcontext(output)
+    with built.reading() as connection, opened as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(HEADER)
         cursor = connection.execute(query, [min_probability])
@@ -41,16 +45,3 @@ def export_rules(store: Path, output: Path | TextIO, min_probability: float = MI
             writer.writerows(rows)
             written += len(rows)
     return written
-
-
-@contextmanager
-def _opened(output: Path | TextIO) -> Iterator[TextIO]:
-    if not isinstance(output, Path):
-        yield output
-        return
-    with replacing(output) as file:
-        if output.suffix.lower() != ".gz":
-            yield file
-            return
-        with io.TextIOWrapper(gzip.GzipFile("", "wb", 6, file.buffer, 0), "utf-8", newline="") as packed:
-            yield packed

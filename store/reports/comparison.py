@@ -4,6 +4,7 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.runs import Origin, Run
 from propsuggest.core.significance import compare, mann_whitney
+from propsuggest.store.reports.kinds import kind_of
 from propsuggest.store.reports.report import Cell, PValue, Report, Table
 
 _CONDITIONS = {"fingerprint": "corpus", "split": "split", "seed": "seed", "show_classes": "--show-classes"}
@@ -11,6 +12,8 @@ _CONDITIONS = {"fingerprint": "corpus", "split": "split", "seed": "seed", "show_
 
 def comparison_report(first: Run, second: Run, measure: str | None = None) -> Report:
     """Each system against its namesake in the other run or, if there is none, against all of the others."""
+    for run in (first, second):
+        kind_of(run)
     if first.kind != second.kind:
         raise UsageError(
             f"A {first.kind} run and a {second.kind} run measure different things. Choose two of a kind."

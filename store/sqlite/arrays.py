@@ -23,5 +23,5 @@ def unpack(blob: bytes, store: Path) -> dict[str, Array]:
     try:
         with np.load(BytesIO(blob), allow_pickle=False) as arrays:
             return dict(arrays)
-    except (BadZipFile, EOFError, ValueError, ZlibError) as error:
+    except (BadZipFile, EOFError, TypeError, ValueError, ZlibError) as error:
         raise damaged(store) from error

@@ -1,16 +1,18 @@
 """Opening a store's file.
 
 Connections last for one read or write. A rebuild can then rename over the file on any system, and threads
-share nothing. The journal is SQLite's rollback journal: a write-ahead log would outlive that rename.
+share nothing. The journal is SQLite's rollback journal, unless the user has chosen a write-ahead log.
 """
 
 from __future__ import annotations
 
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 import msgspec
 
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 LOCK_SECONDS = 15.0
+_STEP_PAGES = 16
+"""Fewer than the tables and indexes of an empty store, so that a copy's first step is never its last."""
 
 _DAMAGED = "is damaged. Copy it again from where it came, or move it away and build it anew."
 _CAUSES = {
@@ -73,6 +77,27 @@ def writing(path: Path) -> Iterator[Database]:
         connection.commit()
 
 
+def overwrite(path: Path, new: Path, under_lock: Callable[[], None]) -> None:
+    """Copy another database into a store, in one transaction that its open connections will see.
+
+    `under_lock` may still change `new`: the copy then starts again, and keeps the store's write lock.
+    """
+    pending = [under_lock]
+
+    def after_step(status: int, _left: int, _pages: int) -> None:
+        if status == sqlite3.SQLITE_BUSY:
+            raise StoreError(f"{path} {_CAUSES[status]}")
+        while pending:
+            pending.pop()()
+
+    with explained(path), closing(_connect(path)) as store, closing(sqlite3.connect(new)) as source:
+        # A write-ahead log fixes the size of a page.
+        (size,) = store.execute("PRAGMA page_size").fetchone()
+        if source.execute("PRAGMA page_size").fetchone() != (size,):
+            source.executescript(f"PRAGMA page_size = {size}; VACUUM")
+        source.backup(store, pages=_STEP_PAGES, progress=after_step)
+
+
 def read_summary(path: Path) -> Summary:
     with reading(path) as connection:
         row = connection.execute("SELECT value FROM meta WHERE key = 'summary'").fetchone()
@@ -103,7 +128,13 @@ def _connect(path: Path) -> sqlite3.Connection:
         found = "is a folder, not a store" if path.is_dir() else "does not exist"
         raise StoreError(f"{path} {found}. Make a store with `propsuggest build SOURCE --store FILE`.")
     # "rw" falls back to reading on a read-only file, and can undo a killed writer's half transaction.
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", timeout=LOCK_SECONDS, uri=True)
+    return sqlite3.connect(f"{uri_of(path.absolute())}?mode=rw", timeout=LOCK_SECONDS, uri=True)
+
+
+def uri_of(path: PurePath) -> str:
+    """Not `as_uri`, which makes the server of a Windows network path the URI's host. SQLite takes no host."""
+    name = path.as_posix()
+    return f"file://{'' if name.startswith('/') else '/'}{quote(os.fsencode(name), safe='/:')}"
 
 
 def _locked(path: Path) -> sqlite3.Connection:

@@ -72,6 +72,9 @@ def test_an_export_never_replaces_a_store(run, store, tmp_path):
 @pytest.mark.skipif(not find_spec("ranx"), reason="ranx comes with the dev extra")
 def test_ranx_agrees_with_our_measures(store, tmp_path):
     run = store.evaluate("WD_context", protocol="leave-one-out", items=80)
+    parts = run.systems["WD_context"].parts
+    for part in ("ranking", "hit@1", "hit@5", "hit@10", "mrr@10"):
+        parts[part][:8] = 0  # As when a ranker has nothing to suggest.
     export_run(run, tmp_path, "trec")
     script = """if True:
         import json, ranx

@@ -71,7 +71,8 @@ def predict(
     from propsuggest.store.challenge.dataset import Dataset
     from propsuggest.store.exports.files import check_output, replacing
 
-    check_output(output, train, mapping, features, pairs)
+    if str(output) != "-":
+        check_output(output, train, mapping, features, pairs)
     data = Dataset(mapping, features, predicates=tuple(predicate or ()), max_rating=max_rating)
     chosen = Approach.named(approach, diversifier, diversity)
     with progress_bar() as progress:

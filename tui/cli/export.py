@@ -14,7 +14,7 @@ app = typer.Typer(help="Write a store's contents for other programs.", no_args_i
 
 @app.command()
 def rules(
-    output: Annotated[Path, takes("FILE", "A CSV file; .gz compresses it, and - prints it.")],
+    output: Annotated[Path, takes("FILE", "A plain CSV file, or - to print it.")],
     store: StoreOption = None,
     min_probability: Annotated[float, takes("P", "Keep the rules above this.")] = 0.01,
 ) -> None:

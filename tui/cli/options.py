@@ -53,6 +53,11 @@ MeasureOption = Annotated[str | None, takes("NAME", "The measure to order, test 
 def parameters(pairs: list[str] | None) -> dict[str, str]:
     split = [pair.partition("=") for pair in pairs or ()]
     for name, equals, _ in split:
+        if sum(other.strip() == name.strip() for other, _, _ in split) > 1:
+            raise UsageError(
+                f"--param {name} is given more than once. Keep one, or compare its values as "
+                f"--ranker RANKER,{name.rpartition('.')[2]}=VALUE."
+            )
         if not equals:
             raise UsageError(f"--param {name} has no value. Write --param {name}=VALUE.")
     return {name.strip(): value.strip() for name, _, value in split}

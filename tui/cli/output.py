@@ -42,13 +42,13 @@ def progress_bar() -> Iterator[Progress]:
             bar.close()
 
 
-def opened(path: Path | None) -> Store:
+def opened(path: Path | None, default: str = "the bundled synthetic sample") -> Store:
     from propsuggest.store.api import open_store
 
     with progress_bar() as progress:
         store = open_store(path, progress)
     if path is None:
-        say("No --store given: using the bundled synthetic sample.")
+        say(f"No --store given: using {default.format(path=store.path)}.")
     return store
 
 

@@ -4,14 +4,17 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+import typer
+from typer.core import TyperGroup, TyperOption
 
 from propsuggest.core.errors import PropsuggestError, UsageError
 from propsuggest.tui.cli.output import say
 
 
-def run(command: Callable[[], object]) -> None:
+def run(app: typer.Typer) -> None:
     """Exit with 0, with 1 for a failure, or with 2 for a wrong call."""
     # A researcher's ranker in the current folder can be named. It goes last, so it shadows nothing.
     sys.path.append(str(Path.cwd()))
@@ -20,6 +23,8 @@ def run(command: Callable[[], object]) -> None:
     warnings.showwarning = lambda message, *_, **__: say(f"Note: {message}")
     try:
         try:
+            command = typer.main.get_command(app)
+            _refuse_repeats(command, sys.argv[1:], set())
             command()
         finally:
             sys.stdout.flush()
@@ -36,3 +41,16 @@ def run(command: Callable[[], object]) -> None:
             place = error.filename or "Cannot write the output"
             say(f"Error: {place}: {error.strerror or error}. Fix that and try again.")
         sys.exit(1)
+
+
+def _refuse_repeats(command: Any, arguments: list[str], seen: set[str]) -> None:
+    """The parser would keep the last of an option that takes one value. Other faults are left to it."""
+    context = typer.Context(command, resilient_parsing=True)
+    _, rest, given = command.make_parser(context).parse_args(list(arguments))
+    for option in given:
+        if isinstance(option, TyperOption) and not (option.multiple or option.is_flag or option.count):
+            if (name := max(option.opts, key=len)) in seen:
+                raise UsageError(f"{name} takes one value, and is given more than once. Keep one of them.")
+            seen.add(name)
+    if isinstance(command, TyperGroup) and rest and (inner := command.get_command(context, rest[0])):
+        _refuse_repeats(inner, rest[1:], seen)

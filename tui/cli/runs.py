@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from propsuggest.core.errors import PropsuggestError
 from propsuggest.tui.cli.options import Format, FormatOption, MeasureOption, StoreOption, TableOption, takes
 from propsuggest.tui.cli.output import opened, print_report, say
 
 if TYPE_CHECKING:
     from propsuggest.core.runs import Run
     from propsuggest.store.api import Store
+    from propsuggest.store.sqlite.runs import Runs
 
-app = typer.Typer(help="List, show, compare and export the runs that a store keeps.")
+app = typer.Typer(help="List, show, compare, export and delete the runs that a store keeps.")
 
 RunArgument = Annotated[
     int | None, typer.Argument(metavar="RUN", help="The run's number. By default the latest.")
@@ -41,6 +43,11 @@ def say_kept(runs: list[Run], store: Store, named: Path | None) -> None:
         say(f"Kept as run {', '.join(kept)}. For the full report: {shlex.join(show)}")
 
 
+def _runs(store: Path | None) -> Runs:
+    # The default store also keeps runs on real data, so each run says for itself what it was made on.
+    return opened(store, "the runs kept in {path}").runs
+
+
 @app.callback(invoke_without_command=True)
 def _bare(context: typer.Context, store: StoreOption = None, format: FormatOption = Format.table) -> None:
     if context.invoked_subcommand is None:
@@ -53,29 +60,15 @@ def _bare(context: typer.Context, store: StoreOption = None, format: FormatOptio
 @app.command("list")
 def list_runs(store: StoreOption = None, format: FormatOption = Format.table) -> None:
     """List the runs, the latest first."""
-    from propsuggest.store.reports.report import Cell, Report, Table
+    from propsuggest.store.reports.run_list import list_report
 
-    rows: list[list[Cell]] = []
-    for entry in opened(store).runs.entries():
-        kind, seed = ", ".join([entry.kind, *entry.origin.caveats]), str(entry.origin.seed)
-        best, figure = next(iter(entry.figures.items()))
-        rows.append(
-            [
-                entry.id,
-                entry.created,
-                kind,
-                entry.cases,
-                seed,
-                len(entry.figures),
-                best,
-                entry.measure,
-                figure,
-            ]
-        )
-    if not rows:
+    unreadable: list[PropsuggestError] = []
+    entries = _runs(store).entries(unreadable.append)
+    for error in unreadable:
+        say(f"Note: {error}")
+    if not entries and not unreadable:
         say("No runs yet. Make one with `propsuggest evaluate`.")
-    columns = ["run", "made", "kind", "cases", "seed", "systems", "best", "by", "figure"]
-    print_report(Report("", [], [Table("runs", "", columns, rows)]), format)
+    print_report(list_report(entries), format)
 
 
 @app.command()
@@ -87,7 +80,7 @@ def show(
     measure: MeasureOption = None,
 ) -> None:
     """Show a run's measures, tests and breakdowns."""
-    print_run(opened(store).runs.load(run), format, table, measure)
+    print_run(_runs(store).load(run), format, table, measure)
 
 
 @app.command()
@@ -101,7 +94,7 @@ def compare(
     """Compare two runs, with a paired test if they have the same cases."""
     from propsuggest.store.reports.comparison import comparison_report
 
-    runs = opened(store).runs
+    runs = _runs(store)
     print_report(comparison_report(runs.load(first), runs.load(second), measure), format)
 
 
@@ -119,5 +112,15 @@ def export(
     """Write a run to a file. `--table items` gives the results for each item."""
     from propsuggest.store.exports.formats import export_run
 
-    export_run(opened(store).runs.load(run), output, format and format.lower(), table, measure)
+    export_run(_runs(store).load(run), output, format and format.lower(), table, measure)
     say(f"Wrote {output}.")
+
+
+@app.command()
+def delete(
+    runs: Annotated[list[int], typer.Argument(metavar="RUN...", help="The runs' numbers.")],
+    store: StoreOption = None,
+) -> None:
+    """Delete runs from the store, for good."""
+    _runs(store).delete(*runs)
+    say(f"Deleted run {', '.join(map(str, dict.fromkeys(runs)))}.")

@@ -38,8 +38,9 @@ def _identifier(cell: str, kind: str, name: str, line: int) -> str:
     if not cell or _ABSENT.fullmatch(cell):
         found = f" (it is {excerpt(cell)})" if cell else ""
         raise BrokenLine(line, f"the {kind} is missing{found}").error(name, "Fill it in, or remove the row.")
-    if len(cell) > MAX_ID or re.search(r"[\t\r\n]", cell):
-        reason = f"{excerpt(cell)} is no {kind} id: it has a tab, a line break or over {MAX_ID} characters"
+    if len(cell) > MAX_ID or re.search(r"[\x00-\x1f\x7f-\x9f]", cell):
+        fault = f"over {MAX_ID} characters" if len(cell) > MAX_ID else "a tab, a line break or a control code"
+        reason = f"{excerpt(cell)} is no {kind} id: it has {fault}"
         raise BrokenLine(line, reason).error(name)
     plain = normalize("NFKC", cell)
     if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", plain):
