@@ -212,3 +212,63 @@ def test_a_very_long_run_of_digits_is_refused(tmp_path):
     (tmp_path / "long.tsv").write_text(f"user\titem\trating\n1\t10\t{'9' * 100_000}x\n")
     with pytest.raises(InputError, match=r"line 2: .* is not a usable number"):
         read_ratings(tmp_path / "long.tsv")
+
+
+def two_columns(saved, first, second):
+    return saved(f"userId,movieId,{first},{second}\n1,10,1,0\n1,11,0,1\n")
+
+
+@pytest.mark.parametrize(
+    ("truth", "prediction"),
+    [
+        ("rating", "pred"),
+        ("label", "probability"),
+        ("Rating", "PredictedRating"),
+        ("r_ui", "est"),
+        ("y_true", "y_pred"),
+        ("true_score", "score"),
+        ("relevance", "svd score"),
+        ("actual", "rating_hat"),
+    ],
+)
+def test_a_truth_beside_a_prediction_is_taken_for_what_it_is(saved, truth, prediction):
+    for names, values in [((truth, prediction), [0, 1]), ((prediction, truth), [1, 0])]:
+        file = two_columns(saved, *names)
+        assert read_submission(file, ratings=True).value.tolist() == values
+        assert read_submission(file, ratings=False).value.tolist() == values
+        assert read_binary(file).value.tolist() == read_ratings(file).value.tolist() == values[::-1]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [("rating", "svd"), ("label", "rank"), ("score", "pred"), ("pred_a", "pred_b"), ("value", "label")],
+)
+def test_two_columns_that_could_be_the_score_are_both_named(saved, names):
+    with pytest.raises(InputError, match="'{}' and '{}', and each could be the score".format(*names)):
+        read_submission(two_columns(saved, *names), ratings=False)
+
+
+@pytest.mark.parametrize("names", [("rating", "true_rating"), ("liked", "relevant")])
+def test_so_are_two_that_could_be_the_truth(saved, names):
+    with pytest.raises(InputError, match="each could be the rating"):
+        read_binary(two_columns(saved, *names))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1::10::5::978300760\n2::12::2.5::978300763\n",
+        "UserID::MovieID::Rating\r\n1::10::5\r\n2::12::2.5\r\n",
+        "user_id:token\titem_id:token\trating:float\ttimestamp:float\n1\t10\t5\t9\n2\t12\t2.5\t9\n",
+        ",user,item,rating,note\n0,1,10,5,good\n1,2,12,2.5,\n",
+    ],
+)
+def test_the_files_of_movielens_recbole_and_pandas(saved, text):
+    for rows in (read_ratings(saved(text)), read_submission(saved(text), ratings=True)):
+        assert listed(rows) == [("1", "10", 5), ("2", "12", 2.5)]
+    assert len(read_pairs(saved(text))) == 2
+
+
+def test_an_id_cannot_carry_an_escape_into_a_submission(saved):
+    with pytest.raises(InputError, match="control code"):
+        read_ratings(saved("1,2,3\nu\x1b[2J,2,3\n"))

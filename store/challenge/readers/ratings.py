@@ -2,21 +2,25 @@
 
 import re
 import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 
 from propsuggest.core.arrays import Bools, Floats
 from propsuggest.core.challenge.rows import Rows
 from propsuggest.core.errors import InputError, Notice
+from propsuggest.store.challenge.readers.headers import RatingColumns
 from propsuggest.store.readers.tables.cells import ID_CELL, NUMBER_CELL, identifiers, numbers
-from propsuggest.store.readers.tables.table import WantedColumns, read_table
-from propsuggest.store.sources.broken import BrokenLine
-from propsuggest.store.sources.streams import Source, name_of
+from propsuggest.store.readers.tables.table import HEADER_WITHIN, NumberedRow, find_layout, split_rows
+from propsuggest.store.sources.broken import BrokenLine, excerpt
+from propsuggest.store.sources.streams import Source, name_of, read_lines
 
 ITEM_HEADERS = ["DBbook_itemID", "item id", "book", "book id", "movie", "movie id"]
 _IDS = {"user": ["DBbook_userID", "user id", "uid", "reader", "reader id"], "item": [*ITEM_HEADERS, "iid"]}
-_RATING = ["rate", "ratings", "label", "liked", "like", "relevant", "relevance", "feedback", "stars", "value"]
-_SCORE = ["prediction", "predicted", "predicted rating", "relevance score"]
+_MOVIELENS = re.compile(r"[^\s:,;|]+(::[^\s:;|]+){1,3}\s*$")
+"""A line with two colons between its cells."""
 
 
 def _is_data(cells: list[str]) -> bool:
@@ -35,7 +39,7 @@ def _is_data(cells: list[str]) -> bool:
 
 def read_ratings(source: Source, top: float = 5) -> Rows:
     """Graded ratings, from 0 to `top`."""
-    rows = _read(source, {"rating": [*_RATING, "score"]}, bounded=True)
+    rows = _read(source, "rating", bounded=True)
     _refuse(
         rows,
         (rows.value < 0) | (rows.value > top),
@@ -51,7 +55,7 @@ def read_ratings(source: Source, top: float = 5) -> Rows:
 
 
 def read_binary(source: Source) -> Rows:
-    rows = _read(source, {"rating": [*_RATING, "score"]}, bounded=True)
+    rows = _read(source, "rating", bounded=True)
     advice = "Tasks 2 and 3 take binary feedback; graded ratings are for Task 1."
     _refuse(rows, ~np.isin(rows.value, (0, 1)), "is neither 0 nor 1", advice)
     return _once(rows)
@@ -59,20 +63,20 @@ def read_binary(source: Source) -> Rows:
 
 def read_pairs(source: Source) -> Rows:
     """Users and items. Labels, if the file has them, are never read."""
-    return _once(_read(source, {}))
+    return _once(_read(source))
 
 
 def read_submission(source: Source, *, ratings: bool) -> Rows:
     """With its repeats, which the scorer names."""
-    return _read(source, {"score": [*_SCORE, "rating", *_RATING]}, bounded=ratings)
+    return _read(source, "score", bounded=ratings)
 
 
-def _read(source: Source, third: dict[str, list[str]], bounded: bool = False) -> Rows:
+def _read(source: Source, *third: str, bounded: bool = False) -> Rows:
     name = name_of(source)
     lines: list[int] = []
     spellings: list[dict[str, int]] = [{} for _ in range(2 + len(third))]
     codes: list[int] = []
-    for line, cells in read_table(source, WantedColumns(_IDS | third, is_data=_is_data)):
+    for line, cells in _rows(source, RatingColumns(_IDS | {kind: [] for kind in third}, is_data=_is_data)):
         lines.append(line)
         codes += [seen.setdefault(cell, len(seen)) for seen, cell in zip(spellings, cells, strict=True)]
     if not lines:
@@ -92,6 +96,26 @@ def _read(source: Source, third: dict[str, list[str]], bounded: bool = False) ->
     for kind in third:
         values = numbers(distinct[2], kind, name, bounded)[table[2]]
     return Rows.of(name, users, items, table[0], table[1], values, np.array(lines))
+
+
+def _rows(source: Source, columns: RatingColumns) -> Iterator[NumberedRow]:
+    name, lines = name_of(source), read_lines(source)
+    head = list(islice(lines, HEADER_WITHIN))
+    if any(map(_MOVIELENS.match, head)):
+        head, lines = (
+            [line.replace("::", "\t") for line in head],
+            (line.replace("::", "\t") for line in lines),
+        )
+    layout = find_layout(head, columns, name)
+    if layout is None:
+        found = next((f"starts with {excerpt(line)}" for line in head if line.strip()), "is empty")
+        raise InputError(f"{name} {found}. It should be a table with the columns {', '.join(columns.names)}.")
+    whole = split_rows(head[layout.skip :], replace(layout, positions=tuple(range(layout.width))))
+    columns.refuse_rivals(layout.header, [row[1] for row in whole if not isinstance(row, BrokenLine)], name)
+    for row in split_rows(chain(head[layout.skip :], lines), layout, layout.skip + 1):
+        if isinstance(row, BrokenLine):
+            raise row.error(name)
+        yield row
 
 
 def _refuse(rows: Rows, wrong: Bools, complaint: str, advice: str) -> None:
