@@ -6,6 +6,7 @@ from functools import partial
 
 from propsuggest.core.challenge import diversifiers
 from propsuggest.core.challenge.diversifiers import Diversifier
+from propsuggest.core.challenge.entrants import Entrant, installed, load, recipe_of
 from propsuggest.core.challenge.recipes import RECIPES, Recipe
 from propsuggest.core.challenge.tasks import check_number
 from propsuggest.core.errors import UsageError
@@ -22,10 +23,28 @@ DIVERSIFIERS: dict[str, Callable[[], Diversifier]] = {
 
 
 def recipe_named(name: str) -> Recipe:
+    """A built-in approach, one that a package adds, or `module:Class`."""
+    name = name.strip()
     for recipe in RECIPES:
-        if recipe.name.casefold() == name.strip().casefold():
+        if recipe.name.casefold() == name.casefold():
             return recipe
-    raise UsageError(f"There is no approach {name!r}. Choose from: {', '.join(r.name for r in RECIPES)}.")
+    for known, target in installed().items():
+        if known.casefold() == name.casefold():
+            return load(target, known)
+    if ":" in name:
+        return load(name)
+    raise UsageError(
+        f"There is no approach {name!r}. Choose from: {', '.join(_names())}. For your own, give "
+        "module:Class or, to `challenge run`, the path of a submission file."
+    )
+
+
+def is_known(name: str) -> bool:
+    return name.partition("+")[0].strip().casefold() in map(str.casefold, _names())
+
+
+def _names() -> list[str]:
+    return [*(recipe.name for recipe in RECIPES), *installed()]
 
 
 def entrants(task: int) -> list[str]:
@@ -42,15 +61,18 @@ class Approach:
     """The weight of diversity in `mmr`, from 0 to 1."""
 
     @classmethod
-    def named(cls, name: str, diversifier: str | None = None, diversity: float | None = None) -> "Approach":
+    def named(
+        cls, name: str | type[Entrant], diversifier: str | None = None, diversity: float | None = None
+    ) -> "Approach":
         """`name` may carry its diversifier: `popularity+mmr`."""
-        name, _, attached = name.partition("+")
+        own, _, attached = name.partition("+") if isinstance(name, str) else ("", "", "")
+        recipe = recipe_named(own) if isinstance(name, str) else recipe_of(name)
         chosen = (attached or diversifier or ("" if diversity is None else "mmr")).strip().casefold()
-        if chosen and chosen not in DIVERSIFIERS:
-            raise UsageError(f"There is no diversifier {chosen!r}. Choose from: {', '.join(DIVERSIFIERS)}.")
+        if (used := chosen or recipe.diversifier) not in DIVERSIFIERS:
+            raise UsageError(f"There is no diversifier {used!r}. Choose from: {', '.join(DIVERSIFIERS)}.")
         if diversity is not None and (chosen != "mmr" or not 0 <= diversity <= 1):
             raise UsageError("--diversity is a weight from 0 to 1, and goes with the diversifier mmr.")
-        return cls(recipe_named(name), chosen or None, diversity)
+        return cls(recipe, chosen or None, diversity)
 
     @property
     def name(self) -> str:

@@ -120,7 +120,7 @@ class PageRankPriors(Diversifier):
     pool: int = 60
 
     def fit(self, training: TrainingData) -> None:
-        self.pagerank = PageRank(liked=0.8, values=0.1, unrated=0.1)
+        self.pagerank = PageRank.diverse()
         self.pagerank.fit(training)
 
     def choose(self, shortlist: Shortlist, profiles: Feedback, length: int) -> Ints:

@@ -43,6 +43,8 @@ class Feedback:
     items: int
     liked_from: float
     """The lowest value that counts as liking."""
+    first_user: int = 0
+    """In a run of users: where its user 0 stands among all."""
 
     @classmethod
     def of(cls, user: Ints, item: Ints, value: Floats, users: int, items: int) -> Self:
@@ -69,7 +71,8 @@ class Feedback:
         """A run of users, numbered from 0."""
         rows = slice(*np.searchsorted(self.user, [users.start, users.stop]))
         user, count = self.user[rows] - users.start, users.stop - users.start
-        return replace(self, user=user, item=self.item[rows], value=self.value[rows], users=count)
+        item, value, first = self.item[rows], self.value[rows], self.first_user + users.start
+        return replace(self, user=user, item=item, value=value, users=count, first_user=first)
 
     def matrix(self, values: Array) -> Sparse:
         """Users × items, given a value for each rating."""

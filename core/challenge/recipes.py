@@ -8,7 +8,14 @@ from propsuggest.core.challenge.combiners.fixed import Blend, Borda, Switch
 from propsuggest.core.challenge.combiners.stacking import Stack
 from propsuggest.core.challenge.ensemble import ensemble, neighbours
 from propsuggest.core.challenge.scorers.base import Scorer, Signal
-from propsuggest.core.challenge.scorers.baselines import Bias, GlobalMean, ItemMean, MostLiked, Random
+from propsuggest.core.challenge.scorers.baselines import (
+    Bias,
+    GlobalMean,
+    ItemMean,
+    MostLiked,
+    PositiveRatio,
+    Random,
+)
 from propsuggest.core.challenge.scorers.clusters import ClusteredContent, NeighbourhoodBayes
 from propsuggest.core.challenge.scorers.content import FeatureRules, VectorSpace
 from propsuggest.core.challenge.scorers.factors import BiasedFactors
@@ -30,6 +37,7 @@ class Recipe:
     diversifier: str = "none"
     evidence: tuple[str, ...] = ("content", "users", "popularity")
     """What it draws on, and so what a reason for its choices may cite."""
+    outside: bool = False
 
 
 def _semwex(task: int) -> Scorer:
@@ -51,7 +59,10 @@ def _hello_world(task: int) -> Scorer:
 
 def _uniba(task: int) -> Scorer:
     if task == 3:
-        return Blend([(0.8, PageRank()), (0.15, VectorSpace()), (0.05, MostLiked())], rescale=True)
+        # Its diversity comes before the ranking, from the priors, and nothing reorders its lists.
+        return Blend(
+            [(0.8, PageRank.diverse()), (0.15, VectorSpace()), (0.05, PositiveRatio())], rescale=True
+        )
 
     def classifier(learner: learners.Learner) -> Scorer:
         signals: list[Signal] = [
@@ -64,8 +75,14 @@ def _uniba(task: int) -> Scorer:
 
     forest, logistic = classifier(learners.forest), classifier(learners.logistic)
     if task == 1:
-        return Blend([(0.5, forest), (0.45, logistic), (0.05, ItemMean())])
-    members = [(0.35, forest), (0.35, logistic), (0.15, ItemMean()), (0.1, VectorSpace()), (0.05, PageRank())]
+        return Blend([(0.5, forest), (0.45, logistic), (0.05, PositiveRatio())])
+    members = [
+        (0.35, forest),
+        (0.35, logistic),
+        (0.15, PositiveRatio()),
+        (0.1, VectorSpace()),
+        (0.05, PageRank()),
+    ]
     return Blend(members, rescale=True)
 
 
@@ -101,9 +118,8 @@ RECIPES = [
     ),
     Recipe(
         "UNIBA",
-        "A blend of ratio, vector space, PageRank, forest and logistic regression",
+        "A blend of ratio, vector space, PageRank with diverse priors, and two classifiers",
         _uniba,
-        diversifier="pagerank",
     ),
     Recipe(
         "UIMR-NUIGalway",

@@ -64,3 +64,5 @@ class TaskOrigin(Origin):
     task: int = 3
     train: str = ""
     gold: str = ""
+    failed: tuple[str, ...] = ()
+    """The outside approaches that crashed, and so have no results."""

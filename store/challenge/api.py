@@ -2,22 +2,26 @@
 
 import shlex
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from propsuggest.core.challenge.approaches import Approach, entrants
+from propsuggest.core.challenge.approaches import Approach
+from propsuggest.core.challenge.entrants import Entrant
 from propsuggest.core.challenge.rows import Rows
 from propsuggest.core.challenge.scoring import Marks, empty_run, mark
 from propsuggest.core.challenge.solving import solve
 from propsuggest.core.challenge.tasks import check_number, check_request, held_out
-from propsuggest.core.errors import InputError, UsageError
+from propsuggest.core.errors import InputError, Notice, RankerError, UsageError
 from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.core.runs import Run
 from propsuggest.store.challenge.catalogue import Library
 from propsuggest.store.challenge.dataset import Dataset
+from propsuggest.store.challenge.entries import Entry, Named, Submitted
+from propsuggest.store.challenge.entries import plan as plan
 from propsuggest.store.challenge.readers.ratings import read_pairs, read_submission
 from propsuggest.store.experiments.evaluations import keep_run
 from propsuggest.store.home import product_version
@@ -26,14 +30,14 @@ from propsuggest.store.sources.streams import Source
 
 def predict(
     task: int,
-    approach: str | Approach,
+    approach: str | type[Entrant] | Approach,
     data: Dataset,
     pairs: Source | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Rows:
     """A submission. Of `data`, it reads the task's own training file, the mapping and the features."""
-    chosen = Approach.named(approach) if isinstance(approach, str) else approach
+    chosen = approach if isinstance(approach, Approach) else Approach.named(approach)
     chosen.check(task)
     check_request(task, pairs is not None)
     train, asked = data.train(task), None if pairs is None else read_pairs(pairs)
@@ -75,27 +79,10 @@ def score(task: int, submission: Source, data: Dataset, progress: Progress = sil
     return Score(measured.figures()[""], measured.size, marks)
 
 
-def plan(
-    data: Dataset, tasks: Sequence[int] = (), approaches: Sequence[str] = ()
-) -> dict[int, list[Approach]]:
-    """Who runs on what: by default, every task that has training data, with all of its entrants."""
-    chosen = list({approach.name: approach for approach in map(Approach.named, approaches)}.values())
-    for task in tasks:
-        check_number(task)
-    wanted = sorted(set(tasks)) or data.tasks
-    for approach in chosen:
-        if not any(map(approach.runs_on, wanted)):
-            approach.check(wanted[-1])
-    entered = {
-        task: [a for a in chosen or map(Approach.named, entrants(task)) if a.runs_on(task)] for task in wanted
-    }
-    return {task: entries for task, entries in entered.items() if entries}
-
-
 def run(
     data: Dataset,
     tasks: Sequence[int] = (),
-    approaches: Sequence[str] = (),
+    approaches: Sequence[Named] = (),
     seed: int = 0,
     progress: Progress = silent,
 ) -> Iterator[Run]:
@@ -111,7 +98,12 @@ def run(
 
 
 def run_and_keep(
-    store: Path, data: Dataset, tasks: Sequence[int], approaches: Sequence[str], seed: int, progress: Progress
+    store: Path,
+    data: Dataset,
+    tasks: Sequence[int],
+    approaches: Sequence[Named],
+    seed: int,
+    progress: Progress,
 ) -> list[Run]:
     """Each run is kept as soon as it is whole, so stopping loses only the task in hand."""
     runs = []
@@ -139,7 +131,7 @@ def _train_and_gold(data: Dataset, task: int, seed: int) -> tuple[Rows, Rows]:
 
 def _run_task(
     task: int,
-    entries: list[Approach],
+    entries: list[Entry],
     train: Rows,
     gold: Rows,
     library: Library,
@@ -148,17 +140,33 @@ def _run_task(
 ) -> Run:
     posed = library.pose(task, train, None if task == 3 else gold.where(np.argsort(gold.keys)))
     result = empty_run(task, gold)
+    result.systems |= {
+        e.name: e.marked(task, train, gold, library) for e in entries if isinstance(e, Submitted)
+    }
+    failures: dict[str, RankerError] = {}
     for done, approach in enumerate(entries):
+        if isinstance(approach, Submitted):
+            continue
 
         def report(update: Update, done: int = done, name: str = approach.name) -> None:
             stage = f"Task {task}, {name}: {update.stage.lower()}"
             progress(Update(stage, done, len(entries), "approaches", result.figures()))
 
         started = time.perf_counter()
-        submission = posed.rows(solve(posed.task, approach, seed, report), approach.name)
+        try:
+            submission = posed.rows(solve(posed.task, approach, seed, report), approach.name)
+        except RankerError as error:
+            failures[approach.name] = error
+            continue
         seconds = time.perf_counter() - started
         system = result.systems[approach.name] = mark(task, submission, gold, library, train).system
         system.details |= {"seconds": round(seconds, 2), "learned_from": len(train)}
+        system.details |= {"outside": True} if approach.recipe.outside else {}
+    for failure in failures.values():
+        if not result.systems:
+            raise failure
+        warnings.warn(f"{failure} Task {task} goes without it.", Notice, stacklevel=2)
+    result.settings |= {"failed": list(failures)} if failures else {}
     progress(Update(f"Task {task}", len(entries), len(entries), "approaches", result.figures()))
     return result
 

@@ -1,6 +1,7 @@
 """The challenge's reports: a task's standings beside 2014's, and the paper's Table 2."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from propsuggest.core.challenge.measures import HEADLINE
 from propsuggest.core.challenge.standings import PUBLISHED, Figures, standings
@@ -8,7 +9,7 @@ from propsuggest.core.challenge.tasks import TITLES, TaskOrigin
 from propsuggest.core.runs import Run
 from propsuggest.store.reports.kinds import RunKind
 from propsuggest.store.reports.report import Cell, Chart, Report, Table
-from propsuggest.store.reports.run_tables import cases_table
+from propsuggest.store.reports.run_tables import cases_table, measures_table, pairs_table
 
 CAVEAT = (
     "The 2014 figures stand beside ours and are not comparable with them: F and ILD are reconstructions, "
@@ -45,7 +46,7 @@ def standings_table(run: Run, measure: str = "") -> Table:
             *(figures[name][m] for m in run.headline),
             then.get(name),
             *(PUBLISHED.get(name, {}).get(m) for m in run.headline),
-            f"{run.systems[name].details['seconds']:.1f}",
+            f"{details['seconds']:.1f}" if "seconds" in (details := run.systems[name].details) else None,
         ]
         for name, place in in_standing(task, figures).items()
     ]
@@ -66,7 +67,14 @@ def notes(run: Run) -> list[str]:
     caveats = "".join(f" The data is {caveat}." for caveat in settings.caveats)
     return [
         f"Task {settings.task} learned from {settings.train}, and was tested on {settings.gold} "
-        f"({cases}, seed {settings.seed}).{caveats}"
+        f"({cases}, seed {settings.seed}).{caveats}",
+        *(f"{name} failed, and has no results in Task {settings.task}." for name in settings.failed),
+        *(
+            f"{name} is the submission {system.details['file']}; what it learned from is not known."
+            + "".join(f" It has {fault}." for fault in system.details.get("faults", ()))
+            for name, system in run.systems.items()
+            if "file" in system.details
+        ),
     ]
 
 
@@ -88,23 +96,39 @@ def table_2(runs: Sequence[Run]) -> Table:
     return Table("results", "Places and results", columns, rows, _PLACES, 4)
 
 
+def _evidence(run: Run) -> list[Table]:
+    """Whoever brings an approach wants to know whether its lead is chance."""
+    if not any(system.details.get("outside") for system in run.systems.values()):
+        return []
+    tables = {"measures": measures_table(run, run.headline[0])}
+    tables |= {f"pairs {measure}": pairs_table(run, measure) for measure in run.headline}
+    task = task_of(run)
+    return [
+        replace(table, key=f"task{task} {key}", title=f"Task {task}: {table.title}")
+        for key, table in tables.items()
+        if table.rows
+    ]
+
+
 def challenge_report(runs: Sequence[Run]) -> Report:
     return Report(
         "The ESWC 2014 challenge",
         [*(note for run in runs for note in notes(run)), CAVEAT],
-        [table_2(runs), *map(standings_table, runs)],
+        [table_2(runs), *(table for run in runs for table in (standings_table(run), *_evidence(run)))],
         [chart for run in runs for chart in charts(run)],
     )
 
 
 def approaches_report() -> Report:
     from propsuggest.core.challenge.approaches import DIVERSIFIERS
+    from propsuggest.core.challenge.entrants import installed
     from propsuggest.core.challenge.recipes import RECIPES
 
     rows: list[list[Cell]] = [
         [recipe.name, ", ".join(map(str, recipe.tasks)), recipe.diversifier, recipe.summary]
         for recipe in RECIPES
     ]
+    rows += [[name, None, None, f"From {target}"] for name, target in installed().items()]
     note = f"Any approach takes any diversifier: {', '.join(DIVERSIFIERS)}."
     return Report(
         "", [], [Table("approaches", "", ["approach", "tasks", "diversifier", "method"], rows, note)]

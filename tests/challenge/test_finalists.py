@@ -1,6 +1,7 @@
 """What is particular to each finalist's method."""
 
 import numpy as np
+import pytest
 from bookshop import catalogue, feedback, fitted, pairs
 from pytest import approx
 
@@ -98,13 +99,22 @@ def test_unibas_profile_is_orthogonal_to_the_disliked():
 
 
 def test_unibas_priors_are_split_80_10_10():
-    diversifier = Approach.named("UNIBA").make_diversifier()
-    train = fitted(diversifier, catalogue("a1", "a1", "a2", "a1", "a3", "a2"), {0: 1, 1: 1, 2: 0}, {5: 1})
-    priors = diversifier.pagerank.priors(train)[0]
-    assert diversifier.pagerank.values == approx(0.1)
+    uniba = Approach.named("UNIBA").recipe
+    walk = uniba.scorer(3).members[0][1]
+    assert uniba.diversifier == "none"
+    train = fitted(walk, catalogue("a1", "a1", "a2", "a1", "a3", "a2"), {0: 1, 1: 1, 2: 0}, {5: 1})
+    priors = walk.priors(train)[0]
+    assert walk.values == approx(0.1)
     assert priors[:3] == approx([0.4, 0.4, 0]) and priors[3:].sum() == approx(0.1)
     assert priors[4] > priors[3], "unlike the liked books"
     assert priors[4] > priors[5], "novel"
+
+
+@pytest.mark.parametrize("task", [1, 2, 3])
+def test_unibas_popularity_is_the_ratio_of_positive_ratings(task):
+    popularity = Approach.named("UNIBA").recipe.scorer(task).members[2][1]
+    fitted(popularity, catalogue("a1", "a2", "a3"), {0: 1, 1: 1}, {0: 1}, {0: 0}, {0: 0})
+    assert popularity.scores.tolist() == approx([0.5, 1, 0.6])
 
 
 def test_pagerank_tends_to_the_solution_of_its_equation():

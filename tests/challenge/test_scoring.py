@@ -118,3 +118,8 @@ def test_the_published_figures_give_the_published_standings():
     assert list(standings(2, PUBLISHED)) == ["UNIBA", "helloWorld", "UniMannheim", "SemWex1", "VUAgroup"]
     third = {"helloWorld": 1, "UNIBA": 2, "UIMR-NUIGalway": 2, "SemWex1": 4, "IDEAL": 5, "LDOS": 5}
     assert standings(3, PUBLISHED) == third
+
+
+def test_a_baseline_takes_no_place_with_any_diversifier():
+    more = {name: {"f@20": 0.1, "ild@20": 0.5} for name in ("random+mmr", "popularity+authors")}
+    assert standings(3, PUBLISHED | more) == standings(3, PUBLISHED)

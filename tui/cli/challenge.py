@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from propsuggest.core.errors import InputError
+from propsuggest.core.errors import InputError, RankerError
 from propsuggest.tui.cli.options import Format, FormatOption, takes
 from propsuggest.tui.cli.output import print_report, progress_bar, say
 from propsuggest.tui.cli.runs import say_kept
@@ -49,7 +49,7 @@ def _for_task(task: int, data: Dataset, train: str | None, gold: str | None) -> 
 @app.command()
 def predict(
     task: TaskOption,
-    approach: Annotated[str, takes("NAME", "One from `propsuggest challenge approaches`.")],
+    approach: Annotated[str, takes("NAME", "One from `propsuggest challenge approaches`, or module:Class.")],
     train: Annotated[str, takes("FILE", "User, item and rating: graded for Task 1, otherwise 0 or 1.")],
     mapping: MappingOption,
     features: FeaturesOption,
@@ -147,7 +147,12 @@ def run(
         list[int] | None, takes("1|2|3", "By default, all that have data. Repeat it for more.")
     ] = None,
     approach: Annotated[
-        list[str] | None, takes("NAME", "By default, all. NAME+DIVERSIFIER swaps that. Repeat it for more.")
+        list[str] | None,
+        takes(
+            "NAME",
+            "By default, all that are built in. Also module:Class, NAME+DIVERSIFIER, "
+            "or a submission as FILE or NAME=FILE. Repeat it for more.",
+        ),
     ] = None,
     predicate: PredicateOption = None,
     max_rating: ScaleOption = 5,
@@ -161,9 +166,11 @@ def run(
     ] = None,
 ) -> None:
     """Run the approaches to the paper's Table 2, and keep a run for each task. With no files, on a sample."""
+    from propsuggest.core.challenge.tasks import TaskOrigin
     from propsuggest.store.api import open_store
     from propsuggest.store.challenge import api
     from propsuggest.store.challenge.dataset import Dataset
+    from propsuggest.store.challenge.entries import submitted
     from propsuggest.store.exports.challenge import export_challenge, render_challenge
     from propsuggest.store.exports.files import check_output
     from propsuggest.store.exports.formats import format_of
@@ -184,7 +191,8 @@ def run(
     found = _for_task(1 if set(task or ()) == {1} and not ratings else 2, found, train, gold)
     if output is not None:
         format_of(output)
-        check_output(output, *asdict(found).values())
+        files = [file.source for file in map(submitted, approach or ()) if file]
+        check_output(output, *asdict(found).values(), *files)
     with progress_bar() as progress:
         keeper = open_store(store, progress)
         runs = api.run_and_keep(keeper.path, found, task or (), approach or (), seed, progress)
@@ -198,6 +206,8 @@ def run(
             print_report(challenge_report(runs))
         else:
             sys.stdout.write(render_challenge(runs, format))
+    if failed := dict.fromkeys(name for finished in runs for name in finished.typed(TaskOrigin).failed):
+        raise RankerError(f"{' and '.join(failed)} failed, as noted above. Correct that and run it again.")
 
 
 @app.command()

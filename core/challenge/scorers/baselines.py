@@ -40,6 +40,20 @@ class ItemMean(ItemScorer):
         self.scores = mean + train.by_item(train.value - mean) / (train.by_item() + self.damping)
 
 
+class PositiveRatio(ItemScorer):
+    """The item's positive ratings over all its ratings; for one with none, the ratio of all items.
+
+    Graded ratings keep their scale: 0 becomes the mean negative rating, and 1 the mean positive one.
+    """
+
+    def fit(self, training: TrainingData) -> None:
+        train = training.train
+        counts, likes = train.by_item(), train.likes
+        ratio = np.where(counts > 0, train.by_item(likes) / np.maximum(counts, 1), likes.mean())
+        low, high = (train.value[side].sum() / max(side.sum(), 1) for side in (~likes, likes))
+        self.scores = low + ratio * (high - low)
+
+
 class GlobalMean(ItemScorer):
     def fit(self, training: TrainingData) -> None:
         self.scores = np.full(training.train.items, training.train.value.mean())

@@ -26,6 +26,11 @@ class PageRank(BlockScorer):
     rounds: int = 3
     """Steps from items to other nodes and back, after which the series is cut off."""
 
+    @classmethod
+    def diverse(cls) -> "PageRank":
+        """UNIBA's priors."""
+        return cls(liked=0.8, values=0.1, unrated=0.1)
+
     def fit(self, training: TrainingData) -> None:
         train, catalogue = training.train, training.catalogue
         edges = mx.beside([catalogue.values(*ROLES), mx.transposed(train.liked)])
