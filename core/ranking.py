@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from propsuggest.core.arrays import Floats, Ints
+from propsuggest.core.arrays import Bools, Floats, Ints
 from propsuggest.core.corpus import Properties
 from propsuggest.core.terms import Item
 
@@ -31,14 +31,19 @@ class Scores:
         return Scores(self.value[rows], None if self.tier is None else self.tier[rows], self.floor)
 
 
-def top_k(scores: Scores, items: Sequence[Item], properties: Properties, k: int) -> Ints:
-    """Each item's best `k` columns, padded with -1. A property that the item has is never among them."""
+def top_k(
+    scores: Scores, items: Sequence[Item], properties: Properties, k: int, barred: Bools | None = None
+) -> Ints:
+    """Each item's best `k` columns, padded with -1: never a property that it has, nor a `barred` cell."""
     top = np.full((len(items), k), -1)
     step = max(1, _CACHED_CELLS // max(1, len(properties)))
     for start in range(0, len(items) if len(properties) else 0, step):
         block = slice(start, start + step)
         part = scores if len(items) <= step else scores.take(block)
-        columns, keys = _best(_sort_keys(part, items[block], properties), min(k, len(properties)))
+        keys = _sort_keys(part, items[block], properties)
+        if barred is not None:
+            keys[barred[block]] = -np.inf
+        columns, keys = _best(keys, min(k, len(properties)))
         values = part.value[np.arange(len(columns))[:, None], columns]
         top[block, : columns.shape[1]] = np.where((keys > -np.inf) & (values > scores.floor), columns, -1)
     return top

@@ -1,14 +1,17 @@
-"""The front door: open a store, then suggest or evaluate."""
+"""The front door: open a store, then suggest, review or evaluate."""
 
 from __future__ import annotations
 
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from threading import Lock
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from propsuggest.core.corpus import Corpus
+from propsuggest.core.editing.completeness import Completeness, completeness
+from propsuggest.core.editing.holding_back import Offered
 from propsuggest.core.errors import Notice, UsageError
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.progress import Progress, silent
@@ -23,10 +26,17 @@ from propsuggest.store.experiments.evaluations import Experiments
 from propsuggest.store.experiments.models import Models
 from propsuggest.store.ingest.sample import sample_store
 from propsuggest.store.lookup.contents import Contents
+from propsuggest.store.lookup.items import StoredItem
 from propsuggest.store.sqlite.judgements import Judgements
 from propsuggest.store.sqlite.runs import Runs
 
-Terms = str | Iterable[str | Term]
+if TYPE_CHECKING:
+    from propsuggest.store.review.reviewer import Reviewer
+    from propsuggest.store.review.worklist import Worklist
+    from propsuggest.store.sources.streams import Source
+
+Terms = str | StoredItem | Iterable[str | Term]
+Hide = str | Iterable[str | int]
 RankerName = str | type[Ranker]
 Rankers = RankerName | Iterable[RankerName]
 _BATCH = 128
@@ -42,16 +52,21 @@ class Suggestion(NamedTuple):
     possibly_deleted: bool = False
 
 
-def open_store(path: str | os.PathLike[str] | None = None, progress: Progress = silent) -> Store:
-    """Open a store, or with no path the bundled synthetic sample. There is nothing to close."""
-    return Store(sample_store(progress) if path is None else path)
+def open_store(
+    path: str | os.PathLike[str] | None = None, progress: Progress = silent, *, wiki: str | None = None
+) -> Store:
+    """Open a store, or with no path the bundled synthetic sample. There is nothing to close.
+
+    `wiki` is the address from which `item` and `review` fetch the items that the store does not hold.
+    """
+    return Store(sample_store(progress) if path is None else path, wiki)
 
 
 class Store(Contents):
     """Several threads may use one."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        super().__init__(path)
+    def __init__(self, path: str | os.PathLike[str], wiki: str | None = None) -> None:
+        super().__init__(path, wiki)
         self.runs, self.judgements = Runs(self.path), Judgements(self.path)
         self.models = Models(self.built)
         self.experiments = Experiments(self, self.models)
@@ -66,9 +81,15 @@ class Store(Contents):
         top: int = 7,
         params: Mapping[str, Value] | None = None,
         progress: Progress = silent,
+        *,
+        all: bool = False,
+        hide: Hide = (),
     ) -> dict[str, list[Suggestion]]:
-        """What an item with these terms is missing, by each ranker."""
-        return self.suggest_many([terms], rankers, top, params, progress)[0]
+        """What an item with these terms is missing, by each ranker.
+
+        What an editor must not be offered is held back, unless `all` is set. So is what `hide` names.
+        """
+        return self.suggest_many([terms], rankers, top, params, progress, all=all, hide=hide)[0]
 
     def suggest_many(
         self,
@@ -77,17 +98,53 @@ class Store(Contents):
         top: int = 7,
         params: Mapping[str, Value] | None = None,
         progress: Progress = silent,
+        *,
+        all: bool = False,
+        hide: Hide = (),
     ) -> list[dict[str, list[Suggestion]]]:
+        return [
+            {name: self.labelled(offered.candidates) for name, offered in answers.items()}
+            for answers in self.offer(items, rankers, top, params, progress, all=all, hide=hide)
+        ]
+
+    def offer(
+        self,
+        items: Iterable[Terms],
+        rankers: Rankers = DEFAULT_RANKER,
+        top: int = 7,
+        params: Mapping[str, Value] | None = None,
+        progress: Progress = silent,
+        *,
+        all: bool = False,
+        hide: Hide = (),
+    ) -> list[dict[str, Offered]]:
+        """As `suggest_many`, in numbers, and with what was held back from each list and why."""
         if top < 1:
             raise UsageError(f"Ask for one suggestion or more, not {top}.")
         choices, parsed = self.choose(rankers, params), [self._item(terms) for terms in items]
-        results: list[dict[str, list[Suggestion]]] = [{} for _ in parsed]
+        holding_back = self.holding_back(hide, all)
+        results: list[dict[str, Offered]] = [{} for _ in parsed]
         for choice in choices:
             ranker = self.ranker(choice, progress)
             for start in range(0, len(parsed), _BATCH):
-                for row, candidates in enumerate(ranker.suggest(parsed[start : start + _BATCH], top), start):
-                    results[row][choice.name] = self.labelled(candidates)
+                batch = holding_back.offer(ranker, parsed[start : start + _BATCH], top)
+                for row, offered in enumerate(batch, start):
+                    results[row][choice.name] = offered
         return results
+
+    def review(
+        self, sources: Source | Iterable[Source] = (), *, progress: Progress = silent, **options: Any
+    ) -> Worklist:
+        """The neediest of the sources' items, or of the store's own. The options are those of `Request`."""
+        from propsuggest.store.review.request import Request
+
+        return self.reviewer.review(sources, Request(**options), progress)
+
+    @cached_property
+    def reviewer(self) -> Reviewer:
+        from propsuggest.store.review.reviewer import Reviewer
+
+        return Reviewer(self, self.models, self.ranker)
 
     def explain(
         self,
@@ -150,11 +207,13 @@ class Store(Contents):
             else (self.corpus, 0)
         )
 
-    def completeness(self, item: Item) -> tuple[float, list[Term]]:
-        """Recoin's figure, and the terms that name the item's peers."""
+    def completeness(
+        self, item: Item, stored: Item = (), *, all: bool = False, hide: Hide = ()
+    ) -> Completeness:
+        """Recoin's figure, and the item's peers. `stored` is the item as the store has it, if it does."""
         recoin = self.ranker(self.choose("Recoin")[0]).ranker
         assert isinstance(recoin, Recoin)
-        return recoin.completeness(item), [group.terms[-1] for group in recoin.groups(item) if group.terms]
+        return completeness(recoin, self.holding_back(hide, all), [item], [stored])[0]
 
     def labelled(self, candidates: Sequence[Candidate]) -> list[Suggestion]:
         known = self.names.properties
@@ -173,9 +232,10 @@ class Store(Contents):
     def _item(self, terms: Terms) -> Item:
         if isinstance(terms, Mapping):
             raise UsageError('Give the terms as a list, such as ["P31=Q5", "P21"], not as a mapping.')
+        terms = terms.terms if isinstance(terms, StoredItem) else terms
         item = self.names.item([terms] if isinstance(terms, str) else terms)
         for term in self.unused(item):
             warnings.warn(
-                f"No item in this store has {format_term(term)}, so it is passed over.", Notice, stacklevel=4
+                f"No item in this store has {format_term(term)}, so it is passed over.", Notice, stacklevel=5
             )
         return item

@@ -61,10 +61,11 @@ class Propsuggest(Shell):
         rankers: Sequence[Choice] = (),
         shown: bool = True,
         seed: int | None = None,
+        wiki: str | None = None,
     ) -> None:
         """With no store, the sample. `rankers` are offered as they are set up here, and perhaps `shown`."""
         super().__init__()
-        self._first_store, self._rankers = store, (rankers, shown)
+        self._first_store, self._rankers, self._wiki = store, (rankers, shown), wiki
         self.generator, self.pages, self.running = random.Random(seed), list(PAGES), {}
         self.preferences = Preferences.load()
         self.register_theme(DARK)
@@ -86,7 +87,7 @@ class Propsuggest(Shell):
     @task
     async def _start(self) -> None:
         try:
-            store = self._first_store or Store(await self.sample())
+            store = self._first_store or Store(await self.sample(), self._wiki)
         except PropsuggestError as error:
             self.exit(return_code=1, message=f"Error: {error}")
         else:
@@ -170,7 +171,7 @@ class Propsuggest(Shell):
 
     @task
     async def on_store_chosen(self, message: StoreChosen) -> None:
-        self.use(Store(message.path or await self.sample()), message.ask)
+        self.use(Store(message.path or await self.sample(), self._wiki), message.ask)
 
     def on_failed(self, message: Failed) -> None:
         if not isinstance(self.screen, ErrorDialog):

@@ -28,7 +28,7 @@ class Explanation:
     kind: Literal["rules", "peers", "influence"]
     """The rules that fired, the groups of matching items, or the terms that moved the score."""
     reasons: list[Reason]
-    """The strongest first."""
+    """The strongest first; those against the property last."""
     examples: list[int] = field(default_factory=list)
     """Ids of sampled items that match and have the property."""
 
@@ -70,6 +70,10 @@ class Ranker(ABC):
         return Explanation(
             "influence", sorted((r for r in reasons if r.weight), key=lambda r: -abs(r.weight))
         )
+
+    def why_nothing(self, item: Item) -> str:
+        """What to tell a user for whom it has no candidate."""
+        return "No stored item has one of these terms and another property besides."
 
     def state(self) -> dict[str, Array] | None:
         """Plain arrays to keep in the store, if fitting is slow. Write `restore` too."""

@@ -9,14 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from propsuggest.core.arrays import Array
+from propsuggest.core.arrays import Array, Bools
 from propsuggest.core.corpus import Corpus
 from propsuggest.core.errors import PropsuggestError, RankerError
 from propsuggest.core.progress import Progress, silent
-from propsuggest.core.rankers.base import Explanation, Ranker
+from propsuggest.core.rankers.base import Explanation, Ranker, Reason
 from propsuggest.core.rankers.choice import Choice, choose
 from propsuggest.core.ranking import Scores, top_k
-from propsuggest.core.terms import Item
+from propsuggest.core.terms import MAX_PROPERTY, Item
+
+_NEGLIGIBLE = 0.0005
+"""An influence that would be shown as 0.000."""
 
 
 class Candidate(NamedTuple):
@@ -45,27 +48,59 @@ class Fitted:
 
     def suggest(self, items: Sequence[Item], top: int) -> list[list[Candidate]]:
         """Each item's best candidates. An empty item gets the most frequent properties."""
-        if not all(items):
-            (commonest,) = _popularity(self.corpus)._candidates([()], top)
-            others = iter(self.suggest([item for item in items if item], top))
-            return [next(others) if item else commonest for item in items]
-        return self._candidates(items, top) if items else []
+        return [kept for kept, _ in self.sift(items, top)]
+
+    def sift(
+        self, items: Sequence[Item], top: int, barred: Bools | None = None
+    ) -> list[tuple[list[Candidate], list[int]]]:
+        """As `suggest`, but for the `barred` cells; and the barred properties that it would have listed."""
+        if all(items):
+            return self._sift(items, top, barred) if items else []
+        answers: dict[int, tuple[list[Candidate], list[int]]] = {}
+        for ranker, filled in ((self, True), (_popularity(self.corpus), False)):
+            if rows := [row for row, item in enumerate(items) if bool(item) == filled]:
+                part = None if barred is None else barred[rows]
+                answers |= dict(zip(rows, ranker._sift([items[r] for r in rows], top, part), strict=True))
+        return [answers[row] for row in range(len(items))]
 
     def explain(self, item: Item, prop: int) -> Explanation:
+        """What speaks for the property comes first."""
         if prop not in self.corpus.properties.column:
             return Explanation("rules", [])
         with _blamed_on(self.choice):
-            return (self if item else _popularity(self.corpus)).ranker.explain(item, prop)
+            explanation = (self if item else _popularity(self.corpus)).ranker.explain(item, prop)
+        if explanation.kind != "influence":
+            return explanation
+        felt = (reason for reason in explanation.reasons if abs(reason.weight) >= _NEGLIGIBLE)
+        reasons = sorted(felt, key=lambda reason: (reason.weight < 0, -abs(reason.weight)))
+        if not reasons or reasons[0].weight < 0:
+            reasons.insert(0, _best_rule(self.corpus, item, prop))
+        return replace(explanation, reasons=reasons)
 
-    def _candidates(self, items: Sequence[Item], top: int) -> list[list[Candidate]]:
+    def why_nothing(self, item: Item) -> str:
+        with _blamed_on(self.choice):
+            return self.ranker.why_nothing(item)
+
+    def _sift(
+        self, items: Sequence[Item], top: int, barred: Bools | None
+    ) -> list[tuple[list[Candidate], list[int]]]:
         scores, properties = self.score(items), self.corpus.properties
-        lists = []
-        for row, padded in enumerate(top_k(scores, items, properties, min(top, len(properties)))):
-            columns = padded[padded >= 0]
-            tiers = [None] * len(columns) if scores.tier is None else scores.tier[row][columns].tolist()
-            values = scores.value[row][columns].tolist()
-            lists.append(list(map(Candidate, properties.ids[columns].tolist(), values, tiers)))
-        return lists
+        top = min(top, len(properties))
+        best = top_k(scores, items, properties, top)
+        passed_over: dict[int, list[int]] = {}
+        if barred is not None:
+            struck = barred[np.arange(len(items))[:, None], best] & (best >= 0)
+            if rows := np.flatnonzero(struck.any(axis=1)).tolist():
+                passed_over = {row: properties.ids[best[row][struck[row]]].tolist() for row in rows}
+                again = scores.take(np.array(rows))
+                best[rows] = top_k(again, [items[r] for r in rows], properties, top, barred[rows])
+        cells = np.arange(len(items))[:, None], best
+        ids, values = properties.ids[best].tolist(), scores.value[cells].tolist()
+        tiers = [[None] * top] * len(items) if scores.tier is None else scores.tier[cells].tolist()
+        return [
+            (list(map(Candidate, ids[row][:size], values[row], tiers[row])), passed_over.get(row, []))
+            for row, size in enumerate((best >= 0).sum(axis=1).tolist())
+        ]
 
     def state(self) -> dict[str, Array] | None:
         with _blamed_on(self.choice):
@@ -118,6 +153,19 @@ def _create(choice: Choice, corpus: Corpus) -> Ranker:
     ranker = choice.create()
     ranker.corpus = corpus
     return ranker
+
+
+def _best_rule(corpus: Corpus, item: Item, prop: int) -> Reason:
+    """Where no one term moves the score, as when several say the same, a count still speaks for it."""
+    overall = int(corpus.properties.counts[corpus.properties.column[prop]])
+    counted = [
+        Reason((term,), 0, count, rules.support)
+        for term in (*corpus.classes(item), *(term for term in item if term <= MAX_PROPERTY))
+        if (rules := corpus.rules(term)) and (count := rules.count(prop))
+    ]
+    # The five more items keep "1 of 1" from beating "90 of 100".
+    best = max(counted, key=lambda r: (r.count or 0) / ((r.support or 0) + 5), default=None)
+    return best or Reason((), 0, overall, corpus.known_size)
 
 
 def _popularity(corpus: Corpus) -> Fitted:

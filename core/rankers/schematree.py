@@ -53,6 +53,15 @@ class SchemaTree(Ranker):
         groups = self.groups(item)
         return explain_peers(self.corpus, groups, [group.size * len(groups) for group in groups], prop)
 
+    def why_nothing(self, item: Item) -> str:
+        groups = self.groups(item)
+        if any(group.size for group in groups):
+            return "The stored items that match these terms, or half of them, have no other property."
+        return (
+            "It needs stored items with all these properties and classes, or with all of one half of them, "
+            "and there are none. Give fewer terms."
+        )
+
     def _count_support(self, term: Term) -> int:
         properties, sets = self.corpus.properties, self.corpus.sets
         if term in properties.column:

@@ -1,25 +1,59 @@
 """All that a build put in a store, opened for reading."""
 
 import os
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from pathlib import Path
 
+from propsuggest.core.editing.holding_back import Ground, HoldingBack
 from propsuggest.core.rankers.discovery import Classifier, discover
-from propsuggest.store.lookup.items import StoredItems
+from propsuggest.core.terms import parse_id
+from propsuggest.store.lookup.items import StoredItem, StoredItems
 from propsuggest.store.lookup.names import Names
+from propsuggest.store.lookup.wiki import WIKIDATA, Wiki
 from propsuggest.store.sqlite.connection import Built
+from propsuggest.store.sqlite.constraints import stored_constraints
 from propsuggest.store.sqlite.corpus import StoredCorpus
 from propsuggest.store.sqlite.labels import Labels
 
 
 class Contents:
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], wiki: str | None = None) -> None:
         self.built = Built(Path(path).expanduser())
         labels = Labels(self.built)
         self.path, self.summary = self.built.path, self.built.summary
         self.corpus = StoredCorpus(self.built)
         self.names = Names(labels)
-        self.items = StoredItems(self.corpus, labels, self.summary)
+        self.items = StoredItems(self.corpus, labels, self.built)
+        self.constraints = stored_constraints(self.built)
+        self.wiki = Wiki(wiki) if wiki else None
+        """Where items that the store does not hold are fetched from."""
+        self._holding_back = lru_cache(32)(self._make_holding_back)
+
+    def item(self, wanted: int | str) -> StoredItem:
+        """A stored item, by number, id, URL or label; or else the wiki's."""
+        number = parse_id(wanted, "Q") if isinstance(wanted, str) else int(wanted)
+        if self.wiki and number and (self.summary.numbered or not self.items.many([number])):
+            return self.wiki.item(number, self.summary.language)
+        return self.items.get(wanted)
+
+    @cached_property
+    def site(self) -> Wiki | None:
+        """The wiki that has pages for these ids, if it is known."""
+        return self.wiki or (Wiki(WIKIDATA) if self.summary.wikidata and not self.summary.synthetic else None)
+
+    def holding_back(self, hide: str | Iterable[str | int] = (), all: bool = False) -> HoldingBack:
+        """With `all`, only what `hide` names is held back."""
+        return self._holding_back((hide,) if isinstance(hide, str) else tuple(hide), all)
+
+    def _make_holding_back(self, hide: tuple[str | int, ...], all: bool) -> HoldingBack:
+        if hide:
+            return self._holding_back((), all).hiding(self.names.hidden(hide))
+        if all:
+            return HoldingBack()
+        if self.summary.wikidata:
+            return HoldingBack.on_wikidata(self.constraints, self.names.retired)
+        return HoldingBack(dict.fromkeys(self.names.retired, Ground.RETIRED))
 
     @cached_property
     def discovered(self) -> list[Classifier]:

@@ -1,15 +1,17 @@
 """Finding the whole items that a store keeps."""
 
 import random
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from propsuggest.core.corpus import Part
 from propsuggest.core.errors import UsageError
 from propsuggest.core.terms import Item, parse_id
 from propsuggest.core.text import fold, printable
+from propsuggest.store.sqlite.connection import Built
 from propsuggest.store.sqlite.corpus import StoredCorpus
 from propsuggest.store.sqlite.labels import Labels
-from propsuggest.store.sqlite.summary import Summary
+from propsuggest.store.sqlite.sampled import read_sampled
 
 _NEAREST = 5
 
@@ -28,8 +30,8 @@ def item_id(number: int, numbered: bool) -> str:
 
 
 class StoredItems:
-    def __init__(self, corpus: StoredCorpus, labels: Labels, summary: Summary) -> None:
-        self._corpus, self._labels, self._summary = corpus, labels, summary
+    def __init__(self, corpus: StoredCorpus, labels: Labels, built: Built) -> None:
+        self._corpus, self._labels, self._built, self._summary = corpus, labels, built, built.summary
 
     def get(self, wanted: int | str) -> StoredItem:
         """By number, id, URL or label."""
@@ -41,7 +43,7 @@ class StoredItems:
         kept = f"a sample of {summary.sample:,} of its" if summary.sample != summary.items else "all its"
         raise UsageError(
             f"{item_id(number, summary.numbered)} is not in this store, which keeps "
-            f"{kept} {summary.items:,} items. Give the item's terms instead."
+            f"{kept} {summary.items:,} items. Give the item's terms instead, or fetch it with --wiki."
         )
 
     def search(self, text: str, limit: int = 20) -> list[StoredItem]:
@@ -57,9 +59,16 @@ class StoredItems:
         ids = self._corpus.sample_ids
         return self.get(int(ids[(generator or random).randrange(len(ids))]))
 
+    def many(self, numbers: Sequence[int]) -> dict[int, StoredItem]:
+        """Those of them that the store keeps."""
+        found = {}
+        for number, (label, terms) in read_sampled(self._built, numbers).items():
+            name = item_id(number, self._summary.numbered)
+            found[number] = StoredItem(number, name, printable(label or name), terms)
+        return found
+
     def _read(self, number: int) -> StoredItem | None:
-        found, name = self._corpus.item(number), item_id(number, self._summary.numbered)
-        return None if found is None else StoredItem(number, name, printable(found[0] or name), found[1])
+        return self.many([number]).get(number)
 
     def _number(self, text: str) -> int | None:
         return parse_id("Q" + text.strip().lstrip("#Qq") if self._summary.numbered else text, "Q")

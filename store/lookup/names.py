@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
+from propsuggest.core.editing.births import DATE_OF_BIRTH, birth_year, dated, year_in
 from propsuggest.core.errors import UsageError
 from propsuggest.core.terms import (
     ID_NUMBER,
@@ -23,6 +24,7 @@ from propsuggest.store.sqlite.labels import Labels, Match, words
 LONGEST_NAME = 1000
 _NEAREST = 5
 _FUZZY_CANDIDATES = 20_000
+_RETIRED = "(deprecated)", "(obsolete)"
 _URL_QUERY = re.compile(rf"([/:][PQ]{ID_NUMBER})(?:[?&]\w+=[\w.-]*)+")
 
 
@@ -40,6 +42,12 @@ class Names:
         return frozenset(prop for prop, (_, external, _) in self.properties.items() if external)
 
     @cached_property
+    def retired(self) -> frozenset[int]:
+        """The properties that may have been deleted, or whose label says that they are out of use."""
+        listed = self.properties.items()
+        return frozenset(p for p, (label, _, gone) in listed if gone or label.lower().endswith(_RETIRED))
+
+    @cached_property
     def properties(self) -> dict[int, tuple[str, bool, bool]]:
         return self._labels.property_labels()
 
@@ -52,7 +60,28 @@ class Names:
         return f"{self.label(property_of(term))} = {self.label(term)}" if value_of(term) else self.label(term)
 
     def item(self, texts: Iterable[str | Term]) -> Item:
-        return make_item(self.resolve(text) if isinstance(text, str) else int(text) for text in texts)
+        """It keeps the year of a date of birth, typed or stored."""
+        given = list(texts)
+        item = make_item(self.resolve(text) if isinstance(text, str) else int(text) for text in given)
+        if DATE_OF_BIRTH not in item:
+            return item
+        years = [birth_year(texts), *(self.born(text) for text in given if isinstance(text, str))]
+        return dated(item, max((year for year in years if year is not None), default=None))
+
+    def born(self, text: str) -> int | None:
+        """The year in a term such as `date of birth=1990-01-01`."""
+        year = year_in(text[:LONGEST_NAME].partition("=")[2])
+        return year if year is not None and self.resolve(text) == DATE_OF_BIRTH else None
+
+    def hidden(self, names: Iterable[str | int]) -> frozenset[int]:
+        """The properties that `--hide` names, where `identifiers` stands for all external ones."""
+        found: set[int] = set()
+        for name in names:
+            pieces = [piece.strip() for piece in (name if isinstance(name, str) else f"P{name}").split(",")]
+            listed = all(parse_id(piece, "P") or fold(piece) == "identifiers" for piece in pieces)
+            for piece in pieces if listed else [str(name)]:
+                found |= self.identifiers if fold(piece) == "identifiers" else {self._property(piece)}
+        return frozenset(found)
 
     def complete(self, text: str, limit: int = 20) -> list[Match]:
         """Terms for what has been typed so far: ids, labels and aliases, words in any order.
@@ -99,6 +128,10 @@ class Names:
         prop = self._property(left)
         if not right.strip():
             raise UsageError(f"{text!r} has no value. Name an item after the =, or leave the = out.")
+        if not parse_id(right, "Q") and (self.entity(f"P{prop}").datatype == "time"):
+            if year_in(right) is None:
+                raise UsageError(f"{right.strip()!r} is not a date. Write it as 1990-01-31, or as a year.")
+            return prop
         return make_term(prop, parse_id(right, "Q") or self._value(prop, right))
 
     def _property(self, name: str) -> int:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from propsuggest.core.errors import UsageError
+from propsuggest.tui.cli.editing import WikiOption
 from propsuggest.tui.cli.options import ParamOption, RankerOption, parameters
 from propsuggest.tui.cli.running import run
 
@@ -22,6 +23,7 @@ def launch(
     ] = None,
     ranker: RankerOption = None,
     param: ParamOption = None,
+    wiki: WikiOption = None,
 ) -> None:
     """Open the app, which shows rankers side by side, replays, evaluates and judges them."""
     # Importing makes many objects that live for good, and the collector would walk them again and again.
@@ -29,9 +31,12 @@ def launch(
     from propsuggest.core.rankers.choice import choose
     from propsuggest.core.rankers.registry import built_in
     from propsuggest.store.api import open_store
+    from propsuggest.store.lookup.wiki import Wiki
 
     choices = choose(ranker or (built_in() if param else []), parameters(param))
-    opened = None if store is None else open_store(store)
+    opened = None if store is None else open_store(store, wiki=wiki)
+    if wiki:
+        Wiki(wiki)
     if opened and ranker:
         for choice in choices:
             opened.corpus.require(choice.factory.needs, f"The ranker {choice.name}")
@@ -42,7 +47,7 @@ def launch(
     sys.setswitchinterval(0.001)
     from propsuggest.tui.app import Propsuggest
 
-    app = Propsuggest(opened, choices, shown=bool(ranker))
+    app = Propsuggest(opened, choices, shown=bool(ranker), wiki=wiki)
     gc.freeze()
     gc.enable()
     app.run()

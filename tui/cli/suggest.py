@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from propsuggest.core.errors import InputError, UsageError
+from propsuggest.tui.cli.editing import AllOption, HideOption, WikiOption, opened_with, say_held
 from propsuggest.tui.cli.options import (
     ParamOption,
     PlainFormat,
@@ -20,9 +21,11 @@ from propsuggest.tui.cli.options import (
     parameters,
     takes,
 )
-from propsuggest.tui.cli.output import opened, print_report, progress_bar, say
+from propsuggest.tui.cli.output import print_report, progress_bar, say
 
 if TYPE_CHECKING:
+    from propsuggest.core.editing.holding_back import Held, Offered
+    from propsuggest.core.rankers.fitted import Fitted
     from propsuggest.core.terms import Item
     from propsuggest.store.api import Store, Suggestion
 
@@ -40,22 +43,30 @@ def suggest(
     store: StoreOption = None,
     ranker: RankerOption = None,
     top: Annotated[int, takes("N", "How many properties to suggest.", min=1)] = 7,
-    item: Annotated[str | None, takes("ID", "Start from a stored item, by id or label.")] = None,
+    item: Annotated[
+        str | None, takes("ID", "Start from a stored item, by id or label, or from the wiki's.")
+    ] = None,
     batch: Annotated[Path | None, takes("FILE", "One item's terms a line; - reads standard input.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Say why each property is suggested.")] = False,
+    all: AllOption = False,
+    hide: HideOption = None,
+    wiki: WikiOption = None,
     param: ParamOption = None,
     format: PlainFormatOption = PlainFormat.table,
 ) -> None:
     """Suggest the properties that an item is missing. Without --ranker, by WD_context."""
+    from propsuggest.core.editing.births import birth_year, dated
     from propsuggest.core.rankers.registry import DEFAULT_RANKER
 
     if batch is not None and (terms or item):
         raise UsageError("--batch reads its items from the file. Leave out the terms and --item.")
-    source, rankers, params = opened(store), ranker or [DEFAULT_RANKER], parameters(param)
+    source, rankers, params = opened_with(store, wiki), ranker or [DEFAULT_RANKER], parameters(param)
     choices = source.choose(rankers, params)
+    source.holding_back(hide or (), all)
     if batch is None:
-        stored = source.items.get(item).terms if item else ()
-        chunks: Iterator[list[Item]] = iter([[source.names.item([*stored, *(terms or ())])]])
+        stored = source.item(item).terms if item else ()
+        whole = source.names.item([*stored, *(terms or ())])
+        chunks: Iterator[list[Item]] = iter([[dated(whole, birth_year(whole) or birth_year(stored))]])
     else:
         chunks = _batch(source, batch)
     with progress_bar() as progress:
@@ -69,15 +80,27 @@ def suggest(
 
         return explanation_lines(fitted[name].explain(terms, int(suggestion.property[1:])), source.names)
 
+    held: dict[Held, None] = {}
     for chunk in chunks:
-        for terms_of_item, lists in zip(chunk, source.suggest_many(chunk, rankers, top, params), strict=True):
+        offers = source.offer(chunk, rankers, top, params, all=all, hide=hide or ())
+        for terms_of_item, answers in zip(chunk, offers, strict=True):
+            lists = {name: source.labelled(offered.candidates) for name, offered in answers.items()}
+            held |= {each: None for offered in answers.values() for each in offered.held}
             pairs = ((name, s) for name, suggestions in lists.items() for s in suggestions) if explain else ()
             why = {(name, s.property): reasons(terms_of_item, name, s) for name, s in pairs}
             if format is PlainFormat.json:
                 print(json.dumps({n: [_record(n, s, why) for s in found] for n, found in lists.items()}))
             else:
-                _print_table(source, terms_of_item, lists, why)
+                notes = {name: _note(fitted[name], terms_of_item, answers[name]) for name in answers}
+                _print_table(source, terms_of_item, lists, why, notes)
         sys.stdout.flush()
+    say_held(source, held)
+
+
+def _note(ranker: Fitted, item: Item, offered: Offered) -> str:
+    if offered.candidates:
+        return ""
+    return f"No candidates. {'All were held back.' if offered.held else ranker.why_nothing(item)}"
 
 
 def _batch(store: Store, path: Path) -> Iterator[list[Item]]:
@@ -113,7 +136,9 @@ def _record(ranker: str, suggestion: Suggestion, why: Reasons) -> dict[str, Any]
     return record
 
 
-def _print_table(store: Store, item: Item, lists: dict[str, list[Suggestion]], why: Reasons) -> None:
+def _print_table(
+    store: Store, item: Item, lists: dict[str, list[Suggestion]], why: Reasons, notes: dict[str, str]
+) -> None:
     from propsuggest.core.terms import without_implied
     from propsuggest.store.reports.report import Cell, Report, Table
 
@@ -127,7 +152,6 @@ def _print_table(store: Store, item: Item, lists: dict[str, list[Suggestion]], w
             rows.append([s.property, label, score, *([s.rules] if tiered else [])])
             rows[-1] += ["; ".join(why[name, s.property][:_REASONS])] if why else []
         columns = ["property", "label", "score", *(["rules"] if tiered else []), *(["why"] if why else [])]
-        note = "" if rows else "No candidates: no stored item has these terms and another property besides."
-        tables.append(Table(name, name, columns, rows, note, digits=4))
+        tables.append(Table(name, name, columns, rows, notes[name], digits=4))
     title = ", ".join(map(store.names.describe, without_implied(item))) or "An empty item"
     print_report(Report(title, [], tables))

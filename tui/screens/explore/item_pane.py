@@ -37,7 +37,10 @@ class ItemPane(Vertical):
         self.border_title = plain(draft.title)
         self.chips.show(list(map(chip, draft.terms)))
 
-    def show_completeness(self, share: float, peers: list[Term]) -> None:
+    def show_completeness(self, share: float | None, peers: list[Term]) -> None:
+        if share is None:
+            self.border_subtitle = plain("no class, so no peers to measure it by")
+            return
         names = list(map(self._store.names.label, peers))
         group = ", ".join(names[:2]) + (f" +{len(names) - 2}" if len(names) > 2 else "")
         beside = plain(f" beside its peers: {group}" if names else " beside all items")
