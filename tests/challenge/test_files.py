@@ -272,3 +272,16 @@ def test_the_files_of_movielens_recbole_and_pandas(saved, text):
 def test_an_id_cannot_carry_an_escape_into_a_submission(saved):
     with pytest.raises(InputError, match="control code"):
         read_ratings(saved("1,2,3\nu\x1b[2J,2,3\n"))
+
+
+@pytest.mark.parametrize("between", "\t,;")
+def test_a_first_row_that_spans_lines_is_no_title(saved, between):
+    text = f'1|"Dune,\u00a0a\nnovel"|{DUNE}\n2|Emma|urn:emma\n'.replace("|", between)
+    assert read_mapping(saved(text)) == {"1": ("Dune, a novel", DUNE), "2": ("Emma", "urn:emma")}
+
+
+@pytest.mark.parametrize("uri", [DUNE.upper(), DUNE.replace("(", "\uff08")])
+def test_a_uri_that_loses_its_features_by_its_spelling_is_named(saved, uri):
+    features = saved(f"{uri},dbo:author,urn:x\nurn:emma,dbo:author,urn:y\n", "features.csv")
+    with pytest.warns(Notice, match="spelled alike, so 1 of"):
+        Library(saved(f"1,{DUNE}\n2,urn:emma\n"), features)

@@ -1,15 +1,17 @@
 """Linked data about the items, from N-Triples or from a table of triples."""
 
+import warnings
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
+from unicodedata import normalize
 
 import numpy as np
 
 from propsuggest.core.challenge.catalogue import Graph
 from propsuggest.core.challenge.roles import Roles, canonical
-from propsuggest.core.errors import InputError
+from propsuggest.core.errors import InputError, Notice
 from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.store.challenge.readers.mapping import URI
 from propsuggest.store.readers.tables.table import HEADER_WITHIN, WantedColumns, find_layout, split_rows
@@ -35,6 +37,8 @@ def read_graph(source: Source, uris: list[str], roles: Roles, progress: Progress
     nodes = {uri: at for at, uri in enumerate(uris)}
     predicates: dict[str, int] = {}
     kept = array("i")
+    folded = {_folded(uri): at for at, uri in enumerate(uris)}
+    respelled: dict[int, str] = {}
 
     @cache
     def node_of(term: str) -> int:
@@ -54,7 +58,9 @@ def read_graph(source: Source, uris: list[str], roles: Roles, progress: Progress
             continue
         if subject != current:
             current, example = subject, example or subject
-            is_item = nodes.get(_name(subject), len(uris)) < len(uris)
+            is_item = nodes.get(name := _name(subject), len(uris)) < len(uris)
+            if not is_item and (like := folded.get(_folded(name))) is not None:
+                respelled.setdefault(like, name)
         number, links_values = predicate_of(predicate)
         if is_item or links_values:
             kept.extend((node_of(subject), number, node_of(value)))
@@ -65,7 +71,20 @@ def read_graph(source: Source, uris: list[str], roles: Roles, progress: Progress
             f"{name_of(source)} says nothing of the mapping's items: {found}, and the mapping has URIs such "
             f"as {excerpt(max(uris, default=''))}. Check that the two files belong together."
         )
+    if lost := sorted(respelled.keys() - set(np.unique(triples[0]).tolist())):
+        warnings.warn(
+            f"{name_of(source)} has {respelled[lost[0]]!r} where the mapping has {uris[lost[0]]!r}. "
+            f"URIs must be spelled alike, so {len(lost):,} of the mapping's have no features. "
+            "Correct one of the files.",
+            Notice,
+            stacklevel=2,
+        )
     return Graph(list(nodes), list(predicates), *triples)
+
+
+def _folded(uri: str) -> str:
+    """URIs that differ in case may be different things, so this only finds what to warn of."""
+    return normalize("NFKC", uri).casefold().replace("’", "'").replace(" ", "_")
 
 
 def _name(term: str) -> str:

@@ -87,4 +87,4 @@ def _holds(cell: str) -> Holds:
 
 def _untyped(cell: str) -> str:
     """RecBole's headers carry a type: `user_id:token`."""
-    return re.sub(r":(token|float)(_seq)?$", "", cell)
+    return re.sub(r":(token|float)(_seq)?$", "", cell, flags=re.IGNORECASE)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from propsuggest.core.challenge.roles import canonical, readable
 from propsuggest.core.errors import InputError
+from propsuggest.core.text import printable
 from propsuggest.store.challenge.readers.ratings import ITEM_HEADERS
 from propsuggest.store.readers.tables.cells import ID_CELL, identifiers
 from propsuggest.store.readers.tables.table import WantedColumns, read_table
@@ -21,7 +22,11 @@ class MappedItem(NamedTuple):
 
 
 def _is_data(cells: list[str]) -> bool:
-    return len(cells) in (2, 3) and not re.search(r"[\s;|]", cells[0]) and bool(URI.fullmatch(cells[-1]))
+    """A row ends in a URI, or its name goes on in the next line."""
+    if len(cells) > 1 and cells[1].startswith('"') and "".join(cells).count('"') % 2:
+        return bool(ID_CELL.fullmatch(cells[0]))
+    is_id = ID_CELL.fullmatch(cells[0]) or not re.search(r"[\s;|]", cells[0])
+    return len(cells) in (2, 3) and bool(is_id and URI.fullmatch(cells[-1]))
 
 
 _COLUMNS = WantedColumns(
@@ -46,7 +51,7 @@ def read_mapping(source: Source) -> dict[str, MappedItem]:
             raise BrokenLine(line, f"{excerpt(cell)} has neither a name nor a URI").error(name)
         if not uri and URI.fullmatch(title):
             title, uri = "", title
-        item, uri = ids[cell], canonical(uri)
+        item, title, uri = ids[cell], " ".join(printable(title).split()), canonical(uri)
         if entries.setdefault(item, MappedItem(title or readable(uri) or item, uri)).uri != uri:
             reason = f"item {excerpt(item)} already has the URI {excerpt(entries[item].uri)}"
             raise BrokenLine(line, reason).error(name, "Keep one row for each item.")

@@ -17,7 +17,7 @@ ID_CELL = re.compile(rf"(?=.*\d)[^\s;|,]+|\d{{1,3}}([,{_GAPS}]\d{{3}})+|\d+,00?"
 """What passes for an id in a table with no header. The digit tells it from a word of a title."""
 NUMBER_CELL = re.compile(rf"[-+−]?[.,]?\d[\d.,{_GAPS}]*(e[-+]?\d+)?%?|{'|'.join(_TRUTH)}", re.IGNORECASE)
 
-_ABSENT = re.compile(r"n/?a|nan|null|#+|#n/a|#[a-z/0]+[!?]", re.IGNORECASE)
+_ABSENT = re.compile(r"n/?a|nan|-?inf|null|#+|#n/a|#[a-z/0]+[!?]", re.IGNORECASE)
 _PLAIN = re.compile(r"[-+]?(\d++\.?\d*+|\.\d+)(e[-+]?\d+)?")
 
 
