@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -44,6 +44,7 @@ def count_rules(engine: Engine, writer: Writer, progress: Progress) -> Counts:
     supports = np.zeros(len(terms), np.int64)
     handed = np.zeros(len(terms), np.int64)
     sizes: Counter[int] = Counter()
+    most = engine.memory // BYTES_PER_RULE
     held = empty = sparse.csr_array((len(terms), properties), dtype=np.int64)
     for chunk, (members, lengths, counts) in enumerate(_chunks(engine)):
         progress(Update("Counting rules", chunk * CHUNK_SETS, sets, "sets"))
@@ -62,16 +63,28 @@ def count_rules(engine: Engine, writer: Writer, progress: Progress) -> Counts:
         supports += weighted.sum(axis=1)
         by_size = np.bincount(np.diff(has_property.indptr), counts)
         sizes.update({int(size): int(by_size[size]) for size in np.flatnonzero(by_size)})
-        held = held + weighted @ has_property
-        if held.nnz > engine.memory // BYTES_PER_RULE:
-            handed += _hand_over(engine, held, terms)
-            held = empty
+        for part in _products(weighted, has_property, most):
+            held = held + part
+            del part
+            if held.nnz > most:
+                handed += _hand_over(engine, held, terms)
+                held = empty
     handed += _hand_over(engine, held, terms)
     del held
     engine.run("DROP TABLE sets")
     writer.antecedents(terms, supports, np.zeros(len(terms), np.int64))
     rules = _write_rules(engine, writer, terms, handed, progress)
     return Counts(terms, supports, rules, sets, dict(sorted(sizes.items())))
+
+
+def _products(left: sparse.csr_array, right: sparse.csr_array, most: int) -> Iterator[sparse.csr_array]:
+    """Parts that add up to the product, each of about `most` entries at most. A large item has millions."""
+    bounds = np.minimum(left @ np.diff(right.indptr), right.shape[1])
+    starts = np.flatnonzero(np.diff(np.cumsum(bounds) // most, prepend=-1))
+    for start, end in pairwise([*starts.tolist(), len(bounds)]):
+        first, last = left.indptr[[start, end]]
+        rows = left.data[first:last], left.indices[first:last], left.indptr.clip(first, last) - first
+        yield sparse.csr_array(rows, left.shape) @ right
 
 
 def _chunks(engine: Engine) -> Iterator[tuple[Ints, Ints, Ints]]:

@@ -2,6 +2,7 @@
 
 import uuid
 
+from propsuggest.core.arrays import Ints
 from propsuggest.core.errors import InputError
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.terms import MAX_PROPERTY
@@ -10,12 +11,15 @@ from propsuggest.store.ingest.counting import count_rules
 from propsuggest.store.ingest.details import write_constraints, write_details
 from propsuggest.store.ingest.engine import Engine
 from propsuggest.store.ingest.grouping import group_items, group_sets
+from propsuggest.store.ingest.languages import without_labels
 from propsuggest.store.ingest.naming import write_names
 from propsuggest.store.ingest.options import Options
+from propsuggest.store.ingest.restaging import BARE_NODES, join_nodes, reclassify
 from propsuggest.store.ingest.sampling import Sampled, count_values, draw_sample, write_sample
 from propsuggest.store.ingest.workspace import Checkpoint
 from propsuggest.store.ingest.writer import Writer
-from propsuggest.store.readers.parsed import Wanted
+from propsuggest.store.readers.refusals import QUERY
+from propsuggest.store.readers.statement_rows import NO_VALUES
 from propsuggest.store.sources.streams import name_of, short_name
 from propsuggest.store.sqlite.schema import FORMAT_VERSION
 from propsuggest.store.sqlite.summary import Summary
@@ -33,8 +37,14 @@ def derive(
     wikidata: bool | None,
     progress: Progress,
 ) -> Summary:
-    skipped, notes = dict(state.skipped), list(state.notes)
-    classifiers, numbered = options.wanted.classifiers, state.kind == "property sets"
+    skipped, notes = dict(state.skipped), [*options.notes, *state.notes]
+    language, numbered = options.wanted.language, state.kind == "property sets"
+    if language != "en" and not engine.number("SELECT count(label) FROM staged_labels WHERE language = 0"):
+        notes.append(without_labels(language))
+    if state.rows.get("nodes"):
+        progress(Update("Joining statements"))
+        notes += join_nodes(engine, options.wanted.classifiers)
+    wikidata, classifiers, about_wikibase = wikibase.identify(engine, options, state, wikidata)
     ordered = lost = 0
     if state.kind == "rules":
         progress(Update("Importing rules"))
@@ -44,6 +54,8 @@ def derive(
         notes.append(imported.NOTE)
     else:
         progress(Update("Grouping items"))
+        if classifiers != options.wanted.classifiers:
+            reclassify(engine, classifiers)
         skipped["entities replaced by a later one"] = group_items(engine, classifiers)
         items, skipped["items with no statement"] = group_sets(engine, progress)
         if not items:
@@ -52,17 +64,12 @@ def derive(
         sampled = write_sample(engine, writer, draw_sample(engine, options.sample, items, progress), numbered)
         ordered, lost = write_details(engine, writer, sampled, state.unordered)
         values = count_values(engine, counts.terms[counts.terms > MAX_PROPERTY])
+        if classifiers and counts.terms[-1] <= MAX_PROPERTY and not {NO_VALUES, BARE_NODES} & set(notes):
+            notes.append(_no_classes(classifiers, counts.terms))
 
     progress(Update("Indexing labels"))
-    if wikidata is None:
-        wanted = Wanted(classifiers, options.wanted.language)
-        wikidata = not state.foreign and wikibase.looks_like_wikidata(engine, wanted, sampled)
-        notes += [] if wikidata else [wikibase.NOTE]
     write_names(engine, writer, counts, sampled, options.wanted, wikidata)
     writer.index_names(numbered)
-    language = options.wanted.language
-    if language != "en" and not engine.number("SELECT count(label) FROM staged_labels WHERE language = 0"):
-        notes.append(f"The sources have no labels in '{language}'. Add some with --labels.")
 
     properties = int((counts.terms <= MAX_PROPERTY).sum())
     return Summary(
@@ -84,7 +91,7 @@ def derive(
         sizes=counts.sizes or {},
         values=values,
         skipped={reason: count for reason, count in skipped.items() if count},
-        notes=notes,
+        notes=notes + about_wikibase,
         language=language,
         wikidata=wikidata,
         numbered=numbered,
@@ -93,12 +100,24 @@ def derive(
     )
 
 
+def _no_classes(classifiers: tuple[int, ...], terms: Ints) -> str:
+    if used := [f"P{number}" for number in classifiers if number in terms]:
+        return f"There are no classes, since the sources give no item's id as a value of {' or '.join(used)}."
+    named = " or ".join(f"P{number}" for number in classifiers)
+    return f"There are no classes, since no item has {named}. Another property can be the --classifier."
+
+
 def _no_items(options: Options, state: Checkpoint, skipped: dict[str, int]) -> NoItemsError:
     name = name_of(options.sources[0]) if len(options.sources) == 1 else "The input"
     held = "; ".join(f"{reason}: {count:,}" for reason, count in skipped.items() if count)
-    sentences = [f"{name} holds no items with a statement{f' ({held})' if held else ''}.", *state.notes[:3]]
+    sentences = [
+        f"{name} holds no items with a statement{f' ({held})' if held else ''}.",
+        *state.notes[:3],
+        *options.notes,
+    ]
     if state.rows.get("labels") and not options.labels:
         sentences.append("For its labels, give it as --labels beside a source of items.")
+        sentences.append(f"A query result needs a property column, as from the query: {QUERY}")
     else:
         sentences.append("Build from a file of Wikidata items.")
     return NoItemsError(" ".join(sentences))

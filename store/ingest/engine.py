@@ -21,6 +21,7 @@ class Engine:
     def __init__(self, scratch: Path, memory: int, threads: int) -> None:
         self.scratch = scratch
         self.memory = memory
+        self._shards: dict[str, Sequence[Path]] = {}
         self._connection = duckdb.connect(
             config={
                 "autoinstall_known_extensions": False,
@@ -38,8 +39,12 @@ class Engine:
         self._connection.close()
 
     def attach(self, view: str, shards: Sequence[Path]) -> None:
+        self._shards[view] = shards
         paths = [glob.escape(str(path)) for path in shards]
         self._connection.read_parquet(paths, hive_partitioning=False).create_view(view)
+
+    def extend(self, view: str, shards: Sequence[Path]) -> None:
+        self.attach(view, [*self._shards[view], *shards])
 
     def run(self, query: str, **numbers: int) -> duckdb.DuckDBPyRelation:
         """`query` is SQL, or the name of a file in the sql folder. `numbers` fill in its `$names`."""

@@ -13,9 +13,12 @@ class Limit:
         self._seen: list[Ints] = [np.empty(0, np.int64)]
         self._at_most = 0
 
-    def rows_within(self, items: pa.Table) -> int:
+    def rows_within(self, items: pa.Table, nodes: pa.Table | None) -> int:
         """How many of these rows come before the first item too many."""
-        rows = np.flatnonzero(pc.binary_length(items["members"]).to_numpy())
+        stated = pc.binary_length(items["members"]).to_numpy() > 0
+        if nodes:
+            stated |= np.isin(items["item"].to_numpy(), nodes["item"].to_numpy())
+        rows = np.flatnonzero(stated)
         ids = items["item"].to_numpy()[rows]
         self._at_most += len(ids)
         if self._at_most <= self._most:

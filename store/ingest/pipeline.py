@@ -15,7 +15,8 @@ from propsuggest.core.errors import StoreError
 from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.store.ingest.deriving import NoItemsError, derive
 from propsuggest.store.ingest.engine import Engine
-from propsuggest.store.ingest.options import Options, list_sources, make_wanted, parse_memory
+from propsuggest.store.ingest.listing import Listing
+from propsuggest.store.ingest.options import Options, make_wanted, parse_memory
 from propsuggest.store.ingest.publish import check_target, publish
 from propsuggest.store.ingest.reading import Reading
 from propsuggest.store.ingest.resuming import can_resume, starting_point
@@ -55,16 +56,18 @@ def build(
     started = time.monotonic()
     target = _absolute(store)
     with _explained(target):
-        own = [target, workspace_of(target)]
+        listing = Listing([target, workspace_of(target)])
         options = Options(
-            sources=list_sources(sources, own),
-            labels=list_sources(labels, own),
+            sources=listing.sources(sources),
+            labels=listing.sources(labels),
             wanted=make_wanted(classifiers, language),
             limit=limit,
             allow_partial=allow_partial,
             skip_broken=skip_broken,
             memory=parse_memory(memory),
             sample=sample,
+            classifiers_named=any(name.strip(", ") for name in classifiers),
+            notes=listing.notes,
         )
         check_target(target, force)
         with _workspace(target, _absolute(temp_dir) if temp_dir else None) as workspace:

@@ -4,7 +4,9 @@ import os
 from contextlib import closing
 from dataclasses import replace
 from itertools import accumulate
+from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
@@ -18,6 +20,7 @@ from propsuggest.store.ingest.workspace import Checkpoint, Workspace
 from propsuggest.store.readers.detect import detect
 from propsuggest.store.readers.formats import InputFormat
 from propsuggest.store.readers.parsed import Parsed
+from propsuggest.store.sources.blocks import TimedOutError
 from propsuggest.store.sources.streams import CutOffError, Stream, not_utf8, open_source
 
 MAX_NOTES = 20
@@ -37,9 +40,10 @@ class Reading:
         self._ends = list(accumulate(map(os.path.getsize, options.sources))) if several_files else []
         self._limit = Limit(options.limit) if options.limit else None
         if self._limit:
-            for path in shard_paths(workspace, state, "items"):
-                with path.open("rb") as shard:
-                    self._limit.rows_within(pq.ParquetFile(shard).read(["item", "members"]))
+            for items, nodes in zip(
+                *(shard_paths(workspace, state, n) for n in ("items", "nodes")), strict=True
+            ):
+                self._limit.rows_within(_columns(items, "item", "members"), _columns(nodes, "item"))
 
     def run(self) -> None:
         state = self._state
@@ -86,8 +90,12 @@ class Reading:
 
     def _read_blocks(self, stream: Stream) -> bool:
         state = self._state
-        form = detect(stream, self._options.wanted, self._workspace.scratch, self._as_labels)
+        form = detect(
+            stream, self._options.wanted, self._workspace.scratch, self._as_labels, self._options.longest
+        )
         self._check_kind(form, stream.name)
+        if form.kind == "labels" and not self._as_labels and len(state.notes) < MAX_NOTES:
+            self._note(f"{stream.short_name} was read for its labels alone.")
         if state.position is None:
             state.position, state.line = form.start, form.lines_before
         self._workers.expect(None if self._limit else stream.size)
@@ -95,7 +103,7 @@ class Reading:
             Update("Finding the checkpoint", stream.consumed, stream.size, "bytes")
         )
         for parsed, end in self._workers.parse(form.parse, form.blocks(stream, state.position)):
-            self._check_lines(parsed, stream)
+            self._check_lines(parsed, stream, form)
             if self._stage(parsed, form):
                 return True
             state.position, state.line = end, state.line + parsed.lines
@@ -125,14 +133,16 @@ class Reading:
             raise InputError(f"--limit counts items, and {name} holds rules. Leave it out.")
         self._state.kind = form.kind
 
-    def _check_lines(self, parsed: Parsed, stream: Stream) -> None:
+    def _check_lines(self, parsed: Parsed, stream: Stream, form: InputFormat) -> None:
         if parsed.first_broken is None:
             return
         first = replace(parsed.first_broken, line=self._state.line + parsed.first_broken.line)
         if parsed.cut and parsed.broken == 1:
             raise CutOffError(f"{stream.name} is cut off in the middle of a line.")
         if not self._options.skip_broken:
-            raise first.error(stream.name, "Correct that line, or pass over such lines with --skip-broken.")
+            sound = self._state.line > form.lines_before or parsed.skipped or any(parsed.tables.values())
+            skip = ", or pass over such lines with --skip-broken" if sound else ""
+            raise first.error(stream.name, f"Correct that line{skip}.")
         if not self._state.passed_broken:
             self._note(
                 f"The first broken line was line {first.line:,} of {stream.short_name}: {first.reason}."
@@ -146,11 +156,15 @@ class Reading:
         if (labels := parsed.tables.get("labels")) is not None:
             self._staging.add("labels", labels, given=self._as_labels or form.kind == "labels")
         if (items := parsed.tables.get("items")) is not None and not self._as_labels:
+            nodes = parsed.tables.get("nodes")
             if form.kind == "property sets":
                 items = items.set_column(0, "item", pc.add(items["item"], state.rows.get("items", 0)))
-            within = self._limit.rows_within(items) if self._limit else len(items)
+            within = self._limit.rows_within(items, nodes) if self._limit else len(items)
             reached = within < len(items)
             self._staging.add("items", items.slice(0, within))
+            if nodes:
+                kept = pc.or_(pc.equal(nodes["item"], 0), pc.is_in(nodes["item"], items["item"][:within]))
+                self._staging.add("nodes", nodes.filter(kept))
             if (details := parsed.tables.get("details")) is not None:
                 # Whole entities have a row each. A date of an item beyond the limit is never looked up.
                 self._staging.add("details", details if details["history"].null_count else details[:within])
@@ -168,7 +182,8 @@ class Reading:
             if not self._as_labels or reason == "broken lines":
                 state.skipped[reason] = state.skipped.get(reason, 0) + count
         if not self._as_labels:
-            state.foreign |= parsed.foreign
+            if parsed.on_wikidata is not None and state.on_wikidata is not False:
+                state.on_wikidata = parsed.on_wikidata
             for note in parsed.notes[: max(MAX_NOTES - len(state.notes), 0)]:
                 self._note(note)
         return reached
@@ -178,7 +193,8 @@ class Reading:
         if not self._options.allow_partial:
             if self._state.shards:
                 self._staging.save()
-            raise InputError(f"{cause} Fetch it again, or use the part that is there with --allow-partial.")
+            step = "Ask for fewer items" if isinstance(error, TimedOutError) else "Fetch it again"
+            raise InputError(f"{cause} {step}, or use the part that is there with --allow-partial.")
         self._state.passed_cut = True
         self._mark_partial(cause.replace(stream.name, stream.short_name))
 
@@ -189,3 +205,8 @@ class Reading:
     def _note(self, note: str) -> None:
         if note not in self._state.notes:
             self._state.notes.append(note)
+
+
+def _columns(shard: Path, *names: str) -> pa.Table:
+    with shard.open("rb") as file:
+        return pq.ParquetFile(file).read(list(names))

@@ -31,7 +31,7 @@ class Staging:
         Labels that the user has `given` as such are placed after any dump's.
         """
         before = self._checkpoint.rows.get(name, 0)
-        self._held[name].append(_with_positions(table, before + given * GIVEN))
+        self._held[name].append(with_positions(table, before + given * GIVEN))
         self._checkpoint.rows[name] = before + len(table)
         self._bytes += table.nbytes
 
@@ -43,7 +43,7 @@ class Staging:
 
     def save(self) -> None:
         for name, schema in SCHEMAS.items():
-            tables = self._held.pop(name, None) or [_with_positions(schema.empty_table(), 0)]
+            tables = self._held.pop(name, None) or [with_positions(schema.empty_table(), 0)]
             write_shard(pa.concat_tables(tables), _shard(self._workspace, name, self._checkpoint.shards))
         self._checkpoint.shards += 1
         self._workspace.save(self._checkpoint)
@@ -74,5 +74,5 @@ def _shard(workspace: Workspace, name: str, number: int) -> Path:
     return workspace.shards / f"{name}-{number:06}.parquet"
 
 
-def _with_positions(table: pa.Table, first: int) -> pa.Table:
+def with_positions(table: pa.Table, first: int) -> pa.Table:
     return table.append_column("position", [np.arange(first, first + len(table), dtype=np.int64)])

@@ -1,14 +1,19 @@
-"""Whether the ids are Wikidata's. Another Wikibase numbers its own properties from P1."""
+"""Whether the ids are Wikidata's, and what classifies if not. Another Wikibase numbers its own from P1."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from propsuggest.core.terms import DEFAULT_CLASSIFIERS, MAX_PROPERTY
+from propsuggest.core.text import fold
 from propsuggest.store.ingest.aliases import Texts
-from propsuggest.store.ingest.engine import Engine
+from propsuggest.store.ingest.engine import BATCH_ROWS, Engine
 from propsuggest.store.ingest.naming import bundled_labels
-from propsuggest.store.ingest.sampling import Sampled
+from propsuggest.store.ingest.options import Options
 from propsuggest.store.ingest.staging import GIVEN
-from propsuggest.store.readers.parsed import Wanted
+from propsuggest.store.ingest.workspace import Checkpoint
+from propsuggest.store.readers.parsed import Wanted, from_blobs
 
 NOTE = (
     "These ids do not look like Wikidata's, so its labels were not added. If they are, build with --wikidata."
@@ -16,29 +21,120 @@ NOTE = (
 CONVINCING = 20
 """Properties whose values are items, as Wikidata's of that id are: too many for chance."""
 
+# As Wikidata's P31 and P279 are called, since other wikis copy them.
+_CLASSIFYING = frozenset(
+    [
+        "instance of",
+        "is a",
+        "is an",
+        "is a(n)",
+        "is instance of",
+        "is an instance of",
+        "subclass of",
+        "is a subclass of",
+        "type",
+        "has type",
+        "item type",
+        "entity type",
+        "class",
+        "ist ein",
+        "ist ein(e)",
+        "instanz von",
+        "unterklasse von",
+        "nature de l'élément",
+        "sous-classe de",
+        "instancia de",
+        "subclase de",
+        "istanza di",
+        "sottoclasse di",
+        "instância de",
+        "subclasse de",
+        "is een",
+        "subklasse van",
+        "jest to",
+        "podklasa dla",
+        "instans av",
+        "это частный случай понятия",
+        "подкласс от",
+        "分類",
+        "隶属于",
+    ]
+)
 _OWN_LABELS = """
-SELECT DISTINCT -entity, label, position >= $given
+SELECT DISTINCT -entity, label, position >= $given, language, coalesce(datatype, 'wikibase-item')
 FROM staged_labels
-WHERE entity < 0 AND language = $english AND label <> ''
+WHERE entity < 0 AND label <> ''
+ORDER BY ALL
 """
 
 
-def looks_like_wikidata(engine: Engine, wanted: Wanted, sampled: Sampled) -> bool:
+class Wikibase(NamedTuple):
+    is_wikidata: bool
+    classifiers: tuple[int, ...]
+    notes: list[str]
+
+
+class _Label(NamedTuple):
+    property: int
+    text: str
+    given: bool
+    language: int
+    datatype: str
+
+
+def identify(engine: Engine, options: Options, state: Checkpoint, wikidata: bool | None) -> Wikibase:
+    """`wikidata` is what the user said, if anything."""
+    wanted, told = options.wanted, wikidata is not None
+    labels = [_Label(*row) for row in engine.run(_OWN_LABELS, given=GIVEN).fetchall()]
+    if wikidata is None:
+        wikidata = (
+            _looks_like_wikidata(engine, wanted, labels) if state.on_wikidata is None else state.on_wikidata
+        )
+    notes = [] if wikidata or told else [NOTE]
+    if wikidata or options.classifiers_named or state.kind == "rules":
+        return Wikibase(wikidata, wanted.classifiers, notes)
+
+    classifying = (label for label in labels if fold(label.text.replace("_", " ")) in _CLASSIFYING)
+    named = {label.property: label.text for label in classifying if label.datatype == "wikibase-item"}
+    # With neither URLs nor labels to say otherwise, P31 is taken at its word.
+    trusted = (
+        state.on_wikidata is not False
+        and (told or not labels or bool(named))
+        and named.keys() <= {*DEFAULT_CLASSIFIERS}
+    )
+    unlabelled = {*DEFAULT_CLASSIFIERS} - {label.property for label in labels} if trusted else set()
+    classifiers = tuple(sorted(named.keys() | unlabelled))
+    if classifiers != DEFAULT_CLASSIFIERS or not told:
+        notes.insert(0, _how_classified(classifiers, named))
+    return Wikibase(False, classifiers, notes)
+
+
+def _how_classified(classifiers: Sequence[int], labels: dict[int, str]) -> str:
+    if not classifiers:
+        return "No classes: the data does not tell which property gives them. Name it with --classifier."
+    listed = " and ".join(f'P{n} ("{labels[n]}")' if n in labels else f"P{n}" for n in classifiers)
+    return f"Classes come from {listed}. To choose otherwise, give --classifier."
+
+
+def _looks_like_wikidata(engine: Engine, wanted: Wanted, labels: list[_Label]) -> bool:
     """By the properties' own English labels if those agree, and otherwise by which have items as values."""
     bundled = bundled_labels()
-    own = engine.run(_OWN_LABELS, english=wanted.languages.index("en"), given=GIVEN).fetchall()
-    agreeing = sum(label.lower() in _names(bundled.get(f"P{number}")) for number, label, _ in own)
+    own = [label for label in labels if label.language == wanted.languages.index("en")]
+    agreeing = sum(label.text.lower() in _names(bundled.get(f"P{label.property}")) for label in own)
     if 2 * agreeing > len(own):
         return True
 
-    properties, positions = np.unique(sampled.values & MAX_PROPERTY, return_inverse=True)
-    uses = np.bincount(positions, sampled.counts)
+    query = "SELECT members || others AS terms FROM staged_items LIMIT $rows"
+    terms = np.concatenate(
+        [[0], *(from_blobs(b["terms"])[0] for b in engine.batches(query, rows=BATCH_ROWS))]
+    )
+    properties, uses = np.unique(terms[terms > MAX_PROPERTY] & MAX_PROPERTY, return_counts=True)
     fits = np.array([bundled.get(f"P{n}", [None])[-1] == "wikibase-item" for n in properties], dtype=bool)
     if uses[fits].sum() < 0.8 * uses.sum():
         return False
     # A label table may hold translations or the user's own wording, so of that only a P1 to P5 tells:
     # Wikidata has none.
-    contradicted = any(not given or number <= 5 for number, _, given in own)
+    contradicted = any(not label.given or label.property <= 5 for label in own)
     usual_classes = bool(set(wanted.classifiers) & set(DEFAULT_CLASSIFIERS))
     return int(fits.sum()) >= CONVINCING or (usual_classes and not contradicted)
 

@@ -18,7 +18,7 @@ from typing import IO, cast
 
 from propsuggest.core.errors import PropsuggestError
 from propsuggest.store.readers.parsed import Parse, Parsed
-from propsuggest.store.sources.blocks import Block
+from propsuggest.store.sources.blocks import BLOCK_BYTES, Block
 
 ALONE_BYTES = 96 << 20
 """For less than this, unpacked, starting processes would cost more than it saves."""
@@ -51,7 +51,10 @@ class Workers:
             if block is None:
                 break
             self._bytes += len(block.data)
-            if not self._count or self._bytes <= ALONE_BYTES:
+            # The memory allows for one very long line at a time.
+            if not self._count or self._bytes <= ALONE_BYTES or len(block.data) > 2 * BLOCK_BYTES:
+                while waiting:
+                    yield _receive(*waiting.popleft())
                 yield parse(block.data), block.end
                 continue
             waiting.append((*self._send(sent, parse, block.data), block.end))

@@ -43,7 +43,8 @@ class Checkpoint(msgspec.Struct):
     skipped: dict[str, int] = {}
     notes: list[str] = []
     partial: bool = False
-    foreign: bool = False
+    on_wikidata: bool | None = None
+    """False once any URL is of another Wikibase."""
     passed_cut: bool = False
     passed_broken: bool = False
 

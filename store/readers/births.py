@@ -22,8 +22,14 @@ def year_of(date: str) -> int | None:
     return int(match["year"]) if match else None
 
 
+def years_of(values: pa.Array, rows: Bools) -> pa.Array:
+    """The year of each of these rows, and null for all else."""
+    years = pc.struct_field(pc.extract_regex(values.filter(rows), _DATE), "year").cast(pa.string())
+    return pc.replace_with_mask(pa.nulls(len(rows), pa.int64()), rows, years.cast(pa.int64()))
+
+
 def birth_table(items: Ints, values: pa.Array, rows: Bools) -> pa.Table:
     """The details that these rows of dates give. A row tells nothing of its item's history."""
-    years = pc.struct_field(pc.extract_regex(values.filter(rows), _DATE), "year").cast(pa.string())
-    columns = [items[rows], pa.nulls(len(years), pa.binary()), years.cast(pa.int64())]
-    return pa.table(columns, schema=SCHEMAS["details"]).filter(years.is_valid())
+    years = years_of(values.filter(rows), rows[rows])
+    table = pa.table([items[rows], pa.nulls(len(years), pa.binary()), years], schema=SCHEMAS["details"])
+    return table.filter(years.is_valid())

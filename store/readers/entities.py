@@ -3,6 +3,7 @@
 import io
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from typing import Any
 
@@ -10,18 +11,24 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
+from propsuggest.core.editing.births import dated
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import MAX_ITEM, PROPERTY_BITS, Item, make_item, parse_id
 from propsuggest.store.readers.births import BIRTH, year_of
 from propsuggest.store.readers.constraints import constraints_of
-from propsuggest.store.readers.entity_json import EntityJson, Statement, Value, decoders, text_table
+from propsuggest.store.readers.dialects import as_in_dump
+from propsuggest.store.readers.entity_json import EntityJson, Statement, Value, decoder, text_table
 from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.histories import histories
 from propsuggest.store.readers.parsed import SCHEMAS, Parsed, Wanted, item_table
-from propsuggest.store.sources.blocks import whole_block
+from propsuggest.store.sources.blocks import line_blocks, whole_block
 from propsuggest.store.sources.broken import BrokenLine, excerpt
+from propsuggest.store.sources.streams import MAX_LINE_BYTES
 
 _OTHER_KINDS = {"L": "lexemes", "M": "MediaInfo entities"}
+_PARTS, _MEMBERS = msgspec.json.Decoder(msgspec.Raw), msgspec.json.Decoder(list[msgspec.Raw])
+_DIALECT_GROWTH = 4
+"""Respelling an entity takes this many times the memory of decoding it."""
 _UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
 
 
@@ -29,8 +36,10 @@ def recognise(head: Head) -> InputFormat | None:
     if not re.match(rb'\s*+(?:\[\r?\n|\[\s*+(?:[{\]]|$)|\{\s*+["}])', head.data):
         return None
     if is_line_by_line(head.data):
-        return InputFormat("items", partial(parse_entity_lines, wanted=head.wanted))
-    return InputFormat("items", partial(parse_entity_document, wanted=head.wanted), whole_block)
+        parse = partial(parse_entity_lines, wanted=head.wanted, longest=head.longest)
+        return InputFormat("items", parse, partial(line_blocks, longest=head.longest))
+    parse = partial(parse_entity_document, wanted=head.wanted, longest=head.longest)
+    return InputFormat("items", parse, partial(whole_block, longest=head.longest))
 
 
 def is_line_by_line(head: bytes) -> bool:
@@ -42,16 +51,16 @@ def is_line_by_line(head: bytes) -> bool:
     return line.rstrip(b",] ").endswith(b"}") or not line.endswith((b"{", b"[", b","))
 
 
-def parse_entity_lines(block: bytes, wanted: Wanted) -> Parsed:
+def parse_entity_lines(block: bytes, wanted: Wanted, longest: int = MAX_LINE_BYTES) -> Parsed:
     found = _Entities(wanted)
     parsed = found.parsed
-    one, several = decoders(wanted.languages)
+    one = decoder(wanted.languages)
     for parsed.lines, line in enumerate(io.BytesIO(block), 1):
         try:
             try:
                 found.add(one.decode(line.rstrip(b", \t\r\n")))
             except msgspec.DecodeError:
-                for entity in several.decode(_as_array(line, parsed)):
+                for entity in _decoded(_as_array(line, parsed), wanted, longest):
                     found.add(entity)
         except _UNREADABLE as error:
             parsed.add_broken(BrokenLine(parsed.lines, _reason(error)))
@@ -59,18 +68,30 @@ def parse_entity_lines(block: bytes, wanted: Wanted) -> Parsed:
     return found.finish()
 
 
-def parse_entity_document(document: bytes, wanted: Wanted) -> Parsed:
+def parse_entity_document(document: bytes, wanted: Wanted, longest: int = MAX_LINE_BYTES) -> Parsed:
     """Pretty-printed JSON: an entity, a reply or an array, or several in a row as `jq` writes them."""
     found = _Entities(wanted)
     try:
-        for part in decoders(wanted.languages)[1].decode_lines(document):
-            for entity in part if isinstance(part, list) else [part]:
-                found.add(entity)
+        for entity in _decoded(document, wanted, longest):
+            found.add(entity)
     except _UNREADABLE as error:
         at = str(error).rpartition("(byte ")[2].rstrip(")")
         end = int(at) if at.isdecimal() else len(document) if _is_syntax_error(error) else 0
         found.parsed.add_broken(BrokenLine(document.count(b"\n", 0, end) + 1, _reason(error)))
     return found.finish()
+
+
+def _decoded(text: bytes, wanted: Wanted, longest: int) -> Iterator[EntityJson[Any, Any]]:
+    """The entities of some arrays or objects in a row, one at a time so that few are held."""
+    one = decoder(wanted.languages)
+    for part in _PARTS.decode_lines(text):
+        for member in _MEMBERS.decode(part) if memoryview(part)[0] == ord("[") else [part]:
+            try:
+                yield one.decode(member)
+            except msgspec.ValidationError:
+                if len(member) * _DIALECT_GROWTH > longest:
+                    raise
+                yield one.decode(msgspec.json.encode(as_in_dump(msgspec.json.decode(member))))
 
 
 def entity_terms(text: str, language: str = "en") -> tuple[int, str | None, Item]:
@@ -85,8 +106,9 @@ def entity_terms(text: str, language: str = "en") -> tuple[int, str | None, Item
         raise InputError(" ".join([f"Paste one item's JSON. This holds {'; '.join(held)}.", *parsed.notes]))
     (item,) = items
     labels = (row["label"] for row in parsed.tables["labels"].to_pylist() if row["entity"] == item["item"])
+    (born,) = parsed.tables["details"]["born"].to_pylist()
     terms = np.frombuffer(item["members"] + item["others"], "<i8").tolist()
-    return item["item"], next(filter(None, labels), None), make_item(terms)
+    return item["item"], next(filter(None, labels), None), dated(make_item(terms), born)
 
 
 class _Entities:

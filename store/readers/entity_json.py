@@ -32,7 +32,7 @@ class Snak(msgspec.Struct, gc=False, frozen=True):
 
 
 class Statement(msgspec.Struct, gc=False):
-    mainsnak: Snak = Snak()
+    mainsnak: Snak
     rank: str = "normal"
     qualifiers: msgspec.Raw = msgspec.Raw(b"null")
 
@@ -46,6 +46,8 @@ class EntityJson(msgspec.Struct, Generic[Texts, Aliases], gc=False):
 
     id: str = ""
     claims: dict[str, list[Statement]] | NoEntries = None
+    statements: NoEntries = None
+    """Where the REST API has them. Any there fail to decode, and go by way of `dialects`."""
     labels: Texts | NoEntries = None
     descriptions: Texts | NoEntries = None
     aliases: Aliases | NoEntries = None
@@ -58,8 +60,8 @@ class EntityJson(msgspec.Struct, Generic[Texts, Aliases], gc=False):
 
 
 @cache
-def decoders(languages: tuple[str, ...]) -> tuple[msgspec.json.Decoder[Any], msgspec.json.Decoder[Any]]:
-    """For one entity, and for one or a list of them. Their texts have a field for each language, in order."""
+def decoder(languages: tuple[str, ...]) -> msgspec.json.Decoder[Any]:
+    """For one entity. Its texts have a field for each language, in order."""
     names = {f"language{rank}": language for rank, language in enumerate(languages)}
 
     def by_language(kind: Any) -> Any:
@@ -68,7 +70,7 @@ def decoders(languages: tuple[str, ...]) -> tuple[msgspec.json.Decoder[Any], msg
     entity: Any = EntityJson.__class_getitem__(  # type: ignore[attr-defined]
         (by_language(Text | None), by_language(list[Text] | None))
     )
-    return msgspec.json.Decoder(entity), msgspec.json.Decoder(entity | list[entity])
+    return msgspec.json.Decoder(entity)
 
 
 def text_table(named: list[tuple[Any, ...]], languages: int) -> pa.Table:

@@ -12,7 +12,8 @@ import pyarrow.parquet as pq
 from propsuggest.core.errors import InputError
 from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.parsed import Parsed, Wanted
-from propsuggest.store.readers.statements import KGTK, STATEMENTS, interpret_statements, refuse_unnamed_values
+from propsuggest.store.readers.statement_rows import interpret_statements
+from propsuggest.store.readers.statements import KGTK, STATEMENTS, checked_positions
 from propsuggest.store.sources.blocks import Block
 from propsuggest.store.sources.streams import Stream
 
@@ -51,9 +52,8 @@ def _batches(file: pq.ParquetFile, stream: Stream, start: int) -> Iterator[Block
     positions = columns.locate(header)
     if positions is None:
         raise InputError(f"{stream.name} has the columns {', '.join(header)}. It needs item and property.")
-    if positions[2] is None:
-        rows = [list(row.values()) for row in next(file.iter_batches(50), pa.table({})).to_pylist()]
-        refuse_unnamed_values(header, positions, rows, stream.name)
+    rows = [list(row.values()) for row in next(file.iter_batches(50), pa.table({})).to_pylist()]
+    positions = checked_positions(header, positions, rows, stream.name)
     names = [None if position is None else header[position] for position in positions]
     done = 0
     for group in range(file.num_row_groups):
@@ -66,18 +66,25 @@ def _batches(file: pq.ParquetFile, stream: Stream, start: int) -> Iterator[Block
             stream.consumed = (stream.size or 0) * done // max(file.metadata.num_rows, done)
             if len(rows):
                 cells = [rows[name] if name else pa.nulls(len(rows)) for name in names]
-                yield Block(_serialized(pa.record_batch(cells, names=list(columns.names))), done)
+                yield Block(
+                    _serialized(pa.record_batch(cells, names=list(columns.names)[: len(cells)])), done
+                )
 
 
 def parse_parquet(block: bytes, wanted: Wanted) -> Parsed:
     batch = pa.ipc.open_stream(block).read_next_batch()
     try:
-        columns = [_as_text(column, letter) for column, letter in zip(batch.columns, "QPQR", strict=True)]
+        columns = [
+            _as_text(column, letter)
+            for column, letter in zip(batch.columns, [*"QPQ", *[""] * 4], strict=False)
+        ]
     except pa.ArrowException as error:
         raise InputError(
             f"A Parquet column holds neither text nor ids ({error}). Save it as text."
         ) from error
-    parsed = interpret_statements(columns, wanted, kgtk="node1" in batch.schema.names)
+    parsed = interpret_statements(
+        columns, wanted, kgtk="node1" in batch.schema.names, valued=batch[2].type != pa.null()
+    )
     parsed.lines = len(batch)
     return parsed
 

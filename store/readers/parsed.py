@@ -23,6 +23,8 @@ SCHEMAS = {
     ),
     # `history` holds a whole entity's properties in the order of their keys, as int32; it is null for a row.
     "details": pa.schema({"item": "int64", "history": "binary", "born": "int64"}),
+    # A triple about a statement's node: its item's link, its value or its rank. What it does not tell is 0.
+    "nodes": pa.schema({"node": "binary"} | dict.fromkeys(("item", "term", "rank", "born"), "int64")),
     # `constraints` is a JSON list of a kind's number and its parameters.
     "constraints": pa.schema({"property": "int64", "constraints": "string"}),
     "pairs": pa.schema(
@@ -61,8 +63,8 @@ class Parsed:
     """The last line stops in the middle."""
     array_open: bool | None = None
     """Whether a JSON array is open at the end; None if the block has no bracket."""
-    foreign: bool = False
-    """The ids are URLs of another Wikibase."""
+    on_wikidata: bool | None = None
+    """What the ids' URLs say; None if they are no URLs."""
 
     keys: int = 0
     sorted_keys: int = 0

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from propsuggest.core.terms import parse_term
 from propsuggest.store.readers.formats import Head, InputFormat
+from propsuggest.store.readers.ids import entity_of
 from propsuggest.store.readers.parsed import Parsed, Wanted, item_table
 from propsuggest.store.readers.tables.table import HEADER_WITHIN, is_remark
 from propsuggest.store.sources.broken import BrokenLine, excerpt
@@ -21,8 +22,16 @@ def recognise(head: Head) -> InputFormat | None:
     for titles, line in enumerate([] if head.as_labels else head.lines[:HEADER_WITHIN]):
         terms = [_term(word) > 0 for word in _spaced(line.encode()).split()]
         if any(terms) and (terms[0] or 2 * sum(terms) > len(terms)) and not is_remark(line):
+            if not terms[0] and _has_ids(head.lines[titles + 1 :]):
+                return None
             return InputFormat("property sets", partial(parse_sets, wanted=head.wanted), lines_before=titles)
     return None
+
+
+def _has_ids(lines: list[str]) -> bool:
+    """Whether the lines start with an item, as a table's do and those of property sets never."""
+    firsts = [words[0].decode() for line in lines if (words := _spaced(line.encode()).split())]
+    return 2 * sum(entity_of(word) > 0 for word in firsts) > len(firsts)
 
 
 def parse_sets(block: bytes, wanted: Wanted) -> Parsed:

@@ -1,4 +1,4 @@
-"""N-Triples, a line at a time. Terms are kept as written, so an invalid IRI stops nothing."""
+"""N-Triples and N-Quads, a line at a time. Terms are kept as written, so an invalid IRI stops nothing."""
 
 import re
 from typing import NamedTuple
@@ -7,7 +7,9 @@ from propsuggest.store.sources.broken import BrokenLine, excerpt
 
 _TRIPLE = re.compile(
     r"\s*(<[^>]*>|_:[^\s<]+)\s*(<[^>]*>)\s*"
-    r'("(?:[^"\\]++|\\.)*+"(?:@[\w-]+|\^\^<[^>]*>)?|<.*?>|_:\S*[^\s.])\s*\.\s*(?:#.*)?\s*'
+    r'("(?:[^"\\]++|\\.)*+"(?:@[\w-]+|\^\^<[^>]*>)?|<(?:[^>]|>(?![\s,;<]))*?>|_:\S*[^\s.]'
+    # QLever writes numbers and truth values bare, and N-Quads end with a graph.
+    r"|[-+]?[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?|true|false)(?:\s*<[^>]*>|\s+_:\S*[^\s.])?\s*\.\s*(?:#.*)?\s*"
 )
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|([tbnrf\"'\\]))")
 _CONTROLS = {"t": "\t", "b": "\b", "n": "\n", "r": "\r", "f": "\f"}

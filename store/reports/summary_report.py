@@ -19,7 +19,7 @@ def summary_report(summary: Summary) -> Report:
         "items": "unknown: rules only" if summary.items is None else summary.items,
         "distinct properties": summary.properties,
         **({"distinct items as values": summary.values} if summary.values else {}),
-        f"classes ({', '.join(summary.classifiers)})": summary.classes,
+        f"classes ({', '.join(summary.classifiers) or 'no classifier'})": summary.classes,
         "rules": summary.rules,
     }
     if sizes:

@@ -4,10 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from propsuggest.core.errors import InputError
-from propsuggest.store.sources.streams import MAX_LINE_BYTES, CutOffError, Stream, line_too_long
+from propsuggest.store.sources.streams import MAX_LINE_BYTES, CutOffError, Stream
 
 BLOCK_BYTES = 8 << 20
 MAX_RECORD_LINES = 1000
+MAX_ROW_BYTES = 8 << 20
+"""Of a line that is not JSON."""
+QUERY_FAILURES = (b"SPARQL-QUERY: queryStr=", b"!!!!>># An error has occurred")
+"""What Blazegraph and QLever write into a result that they cannot finish."""
+
+
+class TimedOutError(CutOffError):
+    """A query's result ends in the service's error."""
 
 
 class Block(NamedTuple):
@@ -16,7 +24,18 @@ class Block(NamedTuple):
     """The position in the source after this block."""
 
 
-def line_blocks(stream: Stream, start: int, quoted: bool = False) -> Iterator[Block]:
+def result_blocks(stream: Stream, start: int, quoted: bool = False) -> Iterator[Block]:
+    """Whole lines of a form that a query service exports."""
+    for block in line_blocks(stream, start, MAX_ROW_BYTES, quoted):
+        for mark in QUERY_FAILURES:
+            if (at := block.data.find(mark)) >= 0:
+                if end := block.data.rfind(b"\n", 0, at) + 1:
+                    yield Block(block.data[:end], block.end - len(block.data) + end)
+                raise TimedOutError(f"{stream.name} is cut off: the query timed out, or failed.")
+        yield block
+
+
+def line_blocks(stream: Stream, start: int, longest: int, quoted: bool = False) -> Iterator[Block]:
     """Whole lines, from this unpacked byte on. `quoted` keeps a quoted cell that spans lines in one block."""
     stream.skip(start)
     held: list[bytes] = []
@@ -29,8 +48,11 @@ def line_blocks(stream: Stream, start: int, quoted: bool = False) -> Iterator[Bl
             chunk, failure = b"", error
         end = _last_line_end(chunk)
         unbroken = len(chunk) - end if end else unbroken + len(chunk)
-        if unbroken > MAX_LINE_BYTES:
-            raise line_too_long(stream.name)
+        if unbroken > longest:
+            raise InputError(
+                f"{stream.name} has a line of more than {longest >> 20} MB. "
+                f"Save it with one record a line{_more_memory(longest)}."
+            )
         size += len(chunk)
         if not chunk:
             break
@@ -53,19 +75,23 @@ def line_blocks(stream: Stream, start: int, quoted: bool = False) -> Iterator[Bl
         yield Block(rest[end:], start + len(rest))
 
 
-def whole_block(stream: Stream, start: int) -> Iterator[Block]:
+def whole_block(stream: Stream, start: int, longest: int) -> Iterator[Block]:
     """The source in one piece, for JSON that has no line structure."""
     stream.skip(start)
     data = bytearray()
     while chunk := stream.read():
         data += chunk
-        if len(data) > MAX_LINE_BYTES:
+        if len(data) > longest:
             raise InputError(
-                f"{stream.name} is more than {MAX_LINE_BYTES >> 20} MB of pretty-printed JSON. "
-                "Put one entity on each line, for example with `jq -c`."
+                f"{stream.name} is more than {longest >> 20} MB of JSON in one piece. "
+                f"Put one entity on each line, for example with `jq -c`{_more_memory(longest)}."
             )
     if data:
         yield Block(bytes(data), start + len(data))
+
+
+def _more_memory(longest: int) -> str:
+    return ", or allow more --memory" if MAX_ROW_BYTES < longest < MAX_LINE_BYTES else ""
 
 
 def _last_line_end(data: bytes) -> int:

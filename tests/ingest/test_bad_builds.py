@@ -143,7 +143,7 @@ def test_a_folder_as_the_source_with_awkward_names(tmp_path):
 def test_a_wrong_call_is_one_line_and_leaves_nothing(tmp_path, monkeypatch, arguments, status, cause):
     monkeypatch.chdir(tmp_path)
     write(tmp_path / "source", dump())
-    result = call("build", "source", "--store", "store.db", *arguments)
+    result = call("build", "source", *([] if "--store" in arguments else ["--store", "store.db"]), *arguments)
     assert (result.status, result.err.count("\n")) == (status, 1)
     assert cause in result.err
     assert [path.name for path in tmp_path.iterdir()] == ["source"]

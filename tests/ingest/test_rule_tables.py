@@ -1,5 +1,3 @@
-import gzip
-
 import pytest
 from building import dump, query, read, rules_of, write
 from commands import call
@@ -40,8 +38,8 @@ def test_what_a_rule_table_becomes(built, store):
 
 def test_an_imported_table_goes_out_as_it_came_in(built, store, tmp_path):
     built(PAIRS)
-    assert call("export", "rules", "--store", store, "--output", tmp_path / "out.csv.gz").status == 0
-    assert gzip.decompress((tmp_path / "out.csv.gz").read_bytes()).decode() == PAIRS
+    assert call("export", "rules", "--store", store, "--output", tmp_path / "out.csv").status == 0
+    assert (tmp_path / "out.csv").read_text() == PAIRS
 
 
 def test_counted_rules_go_out_as_wikidatas_builder_writes_them(built, store):

@@ -118,7 +118,7 @@ def test_replies_report_what_is_missing_redirected_or_wrong(parsed):
         ('{"id": "Q4", "claims": {', "not valid JSON"),
         ('{"name": "Q4"}', "no id"),
         ('{"id": "Q04"}', "not a valid Q id"),
-        ('{"id": "Q4", "claims": {"P31": ["Q5"]}}', "not a Wikibase entity"),
+        ('{"id": "Q4", "claims": ["P31"]}', "not a Wikibase entity"),
         ('{"id": "Q4", "claims": {"P99999999999": []}}', "not a valid P id"),
         ('{"id": "Q4", "x": ' + "[" * 100_000, "nested too deeply"),
     ],
@@ -130,12 +130,11 @@ def test_a_broken_line_is_numbered_and_spoils_no_other(tmp_path, line, reason):
     assert reason in result.first_broken.reason
 
 
-def test_long_lines_are_read_up_to_the_limit(tmp_path, monkeypatch):
-    path = write(tmp_path / "dump", dump([entity("Q1", {"P18"}, padding="x" * 9_000_000)]))
+def test_long_lines_are_read_up_to_the_limit(tmp_path):
+    path = write(tmp_path / "dump", dump([entity("Q1", {"P18"}, padding="x" * 10_000_000)]))
     assert read_clean(path) == {"Q1": {"P18"}}
-    monkeypatch.setattr(blocks, "MAX_LINE_BYTES", 1 << 20)
-    with pytest.raises(InputError, match="has a line of more than"):
-        read(path)
+    with pytest.raises(InputError, match=r"has a line of more than 9 MB.*--memory"):
+        read(path, longest=9 << 20)
 
 
 @pytest.mark.parametrize(

@@ -148,7 +148,7 @@ def test_a_row_that_would_be_misread_is_broken(tmp_path, row, reason):
         (parquet({"a": [1]}), "needs item and property"),
         ('<mediawiki xmlns="x">', "XML export. Use the JSON dump"),
         ("<!DOCTYPE html>", "web page"),
-        ("@prefix wd: <x> .", "Turtle"),
+        ("@prefix wd: <x> . wd:Q1 wdt:P31 wd:Q5 .", "not valid Turtle.*wdt: has not been declared"),
         (b"PK\x03\x04", "save the sheet as CSV"),
         ("", "is empty"),
         ('"a"b' + " " * 60_000 + 'c"', "starts with"),

@@ -11,7 +11,7 @@ import numpy as np
 from propsuggest.core.terms import format_term
 from propsuggest.store.readers.detect import detect
 from propsuggest.store.readers.parsed import Wanted
-from propsuggest.store.sources.streams import open_source
+from propsuggest.store.sources.streams import MAX_LINE_BYTES, open_source
 
 ITEMS = {
     "Q1": {"P31", "P31=Q5", "P21", "P21=Q6581097", "P569"},
@@ -83,10 +83,10 @@ def write(path, content):
     return path
 
 
-def read(path, as_labels=False, **wanted):
+def read(path, as_labels=False, longest=MAX_LINE_BYTES, **wanted):
     """What the readers make of a file: each item's terms, and each block's result."""
     with open_source(path) as stream:
-        form = detect(stream, Wanted(**wanted), path.parent, as_labels)
+        form = detect(stream, Wanted(**wanted), path.parent, as_labels, longest)
         results = [form.parse(block.data) for block in form.blocks(stream, form.start)]
     items = {}
     for parsed in results:

@@ -50,9 +50,9 @@ def build(
 ) -> None:
     """Count Wikidata's items into a store.
 
-    A source is entity JSON, a saved API reply, truthy N-Triples, a statement table (CSV, TSV, Parquet, KGTK),
-    property sets or a wbs_propertypairs table; plain, gzip, bzip2 or zstd. If a long build is interrupted,
-    the same command carries on from its last checkpoint.
+    A source is entity JSON, a saved API reply, RDF (N-Triples, Turtle and others), a statement table (CSV,
+    TSV, Parquet, KGTK), property sets or a wbs_propertypairs table; plain, gzip, bzip2 or zstd. If a long
+    build is interrupted, the same command carries on from its last checkpoint.
     """
     import msgspec
 

@@ -1,4 +1,4 @@
--- Of two rows for one rule the later stands.
+-- A row that comes twice counts once.
 CREATE TABLE pairs AS
 SELECT * FROM staged_pairs
 QUALIFY position = max(position) OVER (PARTITION BY pid1, qid1, pid2, context);

@@ -1,30 +1,21 @@
-"""Blocks of a table as columns of text, and columns of text as ids, at the speed of Arrow."""
+"""Blocks of a table as columns of text, at the speed of Arrow."""
 
 import io
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from propsuggest.core.arrays import Array, Bools, Ints
-from propsuggest.core.terms import ID_NUMBER, MAX_ITEM, MAX_PROPERTY
+from propsuggest.core.arrays import Array, Bools
 from propsuggest.store.readers.parsed import Parsed
 from propsuggest.store.readers.tables.table import Layout, split_rows
 from propsuggest.store.sources.broken import BrokenLine, excerpt
 
 Interpret = Callable[[list[pa.Array]], Parsed]
 """Makes sense of a table's columns. It numbers broken rows from 1."""
-
-_WRITTEN_ID = (
-    r"(?i)^\s*<?(?:https?://\S*(?:/entity/|/prop/(?:[a-z-]+/)*|/wiki/(?:Item|Property):|wikidata\.org/wiki/)"
-    rf"|[a-z]{{1,4}}:)?(?P<id>[PQLM]{ID_NUMBER})/?>?\s*$"
-)
-_IS_LETTER = np.isin(np.arange(256), list(b"PQLM"))
 
 
 def parse_table(block: bytes, layout: Layout, interpret: Interpret) -> Parsed:
@@ -55,8 +46,10 @@ def text_lines(block: bytes, errors: str = "strict") -> Iterator[str]:
 
 
 def _split_regular(block: bytes, layout: Layout) -> list[pa.Array] | None:
+    if layout.open_ended and layout.width > len(layout.positions):
+        return None
     names = [str(position) for position in range(layout.width)]
-    used = [names[position] for position in layout.positions if position is not None]
+    used = [name for name in map(str, layout.positions) if name in names]
     quote = '"' if layout.quoting and layout.separator != "\t" else False
     try:
         table = csv.read_csv(
@@ -70,46 +63,7 @@ def _split_regular(block: bytes, layout: Layout) -> list[pa.Array] | None:
     if quote and b'"' in block and len(table) != len(block.splitlines()):
         return None
     absent = pa.repeat("", len(table))
-    return [absent if n is None else table[names[n]].combine_chunks() for n in layout.positions]
-
-
-class Ids(NamedTuple):
-    letters: Array
-    """Upper-case bytes; 0 where the text is no id."""
-    numbers: Ints
-
-    def of(self, letter: str) -> Ints:
-        """The numbers of the ids with this letter, and 0 for all else."""
-        most = MAX_PROPERTY if letter == "P" else MAX_ITEM
-        return np.where((self.letters == ord(letter)) & (self.numbers <= most), self.numbers, 0)
-
-
-def parse_ids(texts: pa.Array) -> Ids:
-    """Entity ids, bare, prefixed or as URLs, in either case."""
-    ids = _bare_ids(texts)
-    rest = np.flatnonzero((ids.letters == 0) & (lengths(texts) > 0))
-    if len(rest):
-        found = pc.struct_field(pc.extract_regex(texts.take(rest), _WRITTEN_ID), "id")
-        ids.letters[rest], ids.numbers[rest] = _bare_ids(found.fill_null(""))
-    return ids
-
-
-def _bare_ids(texts: pa.Array) -> Ids:
-    ids = Ids(np.zeros(len(texts), np.uint8), np.zeros(len(texts), np.int64))
-    size = lengths(texts)
-    rows = np.flatnonzero((size > 1) & (size <= 11))
-    if len(rows):
-        _, offsets, data = texts.buffers()
-        starts = np.frombuffer(offsets, np.int32)[texts.offset + rows]
-        letters = np.frombuffer(data, np.uint8)[starts] & 0xDF
-        digits = pc.binary_replace_slice(texts if len(rows) == len(texts) else texts.take(rows), 0, 1, "")
-        valid = as_bools(pc.ascii_is_decimal(digits)) & _IS_LETTER[letters]
-        valid &= np.frombuffer(data, np.uint8)[starts + 1] != ord("0")
-        ids.letters[rows[valid]] = letters[valid]
-        ids.numbers[rows[valid]] = (
-            (digits if valid.all() else digits.filter(valid)).cast(pa.int64()).to_numpy()
-        )
-    return ids
+    return [table[str(n)].combine_chunks() if str(n) in used else absent for n in layout.positions]
 
 
 def lengths(texts: pa.Array) -> Array:
@@ -135,9 +89,3 @@ def reject(parsed: Parsed, rows: Bools, cells: pa.Array, expected: str) -> Bools
         reason = f"{excerpt(cells[first].as_py())} is not {expected}"
         parsed.add_broken(BrokenLine(first + 1, reason), int(rows.sum()))
     return rows
-
-
-def is_foreign(entity: str) -> bool:
-    """Whether this is the URL of an entity outside Wikidata."""
-    host = re.match(r"\s*<?https?://([^/]*)", entity.lower())
-    return host is not None and host[1] not in ("wikidata.org", "www.wikidata.org", "m.wikidata.org")

@@ -55,6 +55,8 @@ class Layout:
     skip: int
     """The lines before the data."""
     quoting: bool = True
+    open_ended: bool = False
+    """The columns are in order, and the last takes all further cells, joined by tabs."""
 
 
 NumberedRow = tuple[int, list[str]]
@@ -112,7 +114,8 @@ def _refuse_lost_rows(
         full = len(cells) == width if separator == " " else len(cells) >= width
         if full and width > 1 and not is_remark(line):
             reason = f"{excerpt(line)} is neither a row of data nor a known header"
-            raise BrokenLine(number, reason).error(name, f"Name the columns {', '.join(columns.names)}.")
+            named = [column for column in columns.names if not column.endswith(" label")]
+            raise BrokenLine(number, reason).error(name, f"Name the columns {', '.join(named)}.")
 
 
 def split_rows(
@@ -126,6 +129,9 @@ def split_rows(
             yield BrokenLine(number, "a quotation mark is not closed")
         elif not any(cells) or _is_comment(cells, layout) or cells[: len(header) or None] == header:
             continue
+        elif layout.open_ended:
+            last = len(layout.positions) - 1
+            yield number, [*(cells + [""] * last)[:last], "\t".join(cells[last:]).rstrip("\t")]
         elif any(cells[layout.width :]):
             yield BrokenLine(
                 number, f"it has {len(_trimmed(cells))} cells, and the table {layout.width} columns"
