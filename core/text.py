@@ -14,3 +14,9 @@ def printable(text: str) -> str:
 def fold(name: str) -> str:
     """The form in which names are compared."""
     return " ".join(unicodedata.normalize("NFKC", printable(name)).casefold().replace("’", "'").split())
+
+
+def some_of(names: list[str], most: int = 5) -> str:
+    """The first few, for a message."""
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(printable, names[:most])) + rest

@@ -19,7 +19,7 @@ class Group:
     figures: dict[str, float]
 
 
-def by_class(run: Run, measure: str, most: int = 12) -> list[Group]:
+def by_class(run: Run, measure: str, most: int | None = 12) -> list[Group]:
     """The classes with the most test items, then the rest. Empty where no item has a class."""
     classes = run.cases["class"]
     terms, counts = np.unique(classes[classes > 0], return_counts=True)
@@ -49,9 +49,9 @@ def by_twin(run: Run, measure: str) -> list[Group]:
 def by_property_kind(run: Run) -> list[Group]:
     """The share of the hidden properties that came back with lists of seven. Sizes count properties."""
 
-    def kinds(arrays: dict[str, Ints], prefix: str) -> dict[str, int]:
+    def kinds(arrays: dict[str, Ints], prefix: str) -> dict[str, float]:
         every, rare, identifiers = (
-            int(arrays[prefix + kind].sum()) for kind in ("", "_rare", "_identifiers")
+            float(arrays[prefix + kind].sum()) for kind in ("", "_rare", "_identifiers")
         )
         return {
             "common": every - rare,
@@ -62,7 +62,7 @@ def by_property_kind(run: Run) -> list[Group]:
 
     found = {name: kinds(system.parts, "found") for name, system in run.systems.items()}
     return [
-        Group(kind, hidden, {name: counts[kind] / hidden for name, counts in found.items()})
+        Group(kind, int(hidden), {name: counts[kind] / hidden for name, counts in found.items()})
         for kind, hidden in kinds(run.cases, "hidden").items()
         if hidden
     ]

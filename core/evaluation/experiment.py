@@ -1,7 +1,7 @@
 """Running rankers through a protocol, on test items that none of them has learned from."""
 
 import warnings
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import asdict, replace
 from itertools import accumulate, islice
@@ -13,12 +13,15 @@ import numpy as np
 
 from propsuggest.core.arrays import Array, Ints
 from propsuggest.core.corpus import Corpus, Part
-from propsuggest.core.errors import Notice, RankerError
+from propsuggest.core.errors import Notice, RankerError, UsageError
+from propsuggest.core.evaluation.answers import Answers
 from propsuggest.core.evaluation.calibration import calibration_error
 from propsuggest.core.evaluation.cases import Case
-from propsuggest.core.evaluation.protocols.base import SHOWN, Outcome, Protocol
+from propsuggest.core.evaluation.protocols.base import SHOWN, Asked, Outcome, Protocol
+from propsuggest.core.evaluation.seeds import over_seeds
 from propsuggest.core.evaluation.settings import SEEDS
 from propsuggest.core.evaluation.splits import draw, draw_small
+from propsuggest.core.evaluation.training import training_corpus
 from propsuggest.core.items import ItemTable
 from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.core.rankers.choice import Choice
@@ -36,51 +39,67 @@ Fit = Callable[[Choice, Corpus, int, Progress], Fitted]
 class Experiment:
     """The test items that some settings draw, and the corpus without them."""
 
-    def __init__(self, protocol: Protocol, identifiers: Collection[int] = ()) -> None:
+    def __init__(self, protocol: Protocol) -> None:
         self.protocol, self.settings, self.held = protocol, protocol.settings, draw(protocol)
-        self.corpus = protocol.corpus.without(self.held)
+        self.corpus = self._checked = training_corpus(protocol, self.held)
         self.cases, self._small = self._cases(self.held), draw_small(protocol, self.held)
-        self._checked = self.corpus.without(self._small) if len(self._small) else self.corpus
-        self._identifiers = np.array(sorted(identifiers), np.int64)
+        if len(self._small):
+            learned = self._small.select(~np.isin(self._small.ids, self.corpus.held_out))
+            self._checked = self.corpus.without(learned) if len(learned) else self.corpus
+        self._identifiers = np.array(sorted(protocol.identifiers), np.int64)
+        count = -(-len(self.cases) // min(512, max(32, _CHUNK_CELLS // len(self.corpus.properties))))
+        # Neighbouring ids are alike, so chunks are strided: a running figure is then near the final one.
+        self._chunks = [np.arange(first, len(self.cases), count) for first in range(count)]
 
     def _cases(self, items: ItemTable) -> list[Case]:
-        return [self.protocol.case(*pair) for pair in zip(items.ids.tolist(), items, strict=True)]
+        visible = map(self.protocol.visible, items)
+        return [self.protocol.case(*pair) for pair in zip(items.ids.tolist(), visible, strict=True)]
 
     def corpus_for(self, choice: Choice) -> Corpus:
         """Probabilities are checked on items of every size, so their rankers lack some small ones too."""
         return self._checked if choice.factory.calibrated else self.corpus
 
-    def run(self, choices: Sequence[Choice], fit: Fit = fit, progress: Progress = silent) -> Run:
+    def run(
+        self,
+        choices: Sequence[Choice],
+        fit: Fit = fit,
+        progress: Progress = silent,
+        outside: Sequence[Answers] = (),
+    ) -> Run:
+        if shared := {choice.name for choice in choices} & {answers.name for answers in outside}:
+            raise UsageError(f"{min(shared)} is a ranker of this run. Give the predictions another name.")
         settings = asdict(self.settings) | {"items": len(self.cases), "digest": digest_of(self.cases)}
-        protocol = self.protocol
+        protocol, seeds = self.protocol, self.settings.training_seeds
         run = replace(protocol.blank_run(), settings=settings, cases=self._describe_cases())
-        count = -(-run.size // min(512, max(32, _CHUNK_CELLS // len(self.corpus.properties))))
-        # Neighbouring ids are alike, so chunks are strided: a running figure is then near the final one.
-        chunks = [np.arange(first, run.size, count) for first in range(count)]
+        total = (len(choices) * len(seeds) + len(outside)) * run.size
         figures: dict[str, dict[str, float]] = {}
         failures: dict[str, RankerError] = {}
 
-        def measure(number: int, choice: Choice) -> System:
-            ranker = fit(choice, self.corpus_for(choice), self.settings.seed, progress)
+        def measure(number: int, name: str, ranker: Asked) -> System:
             outcomes: list[Outcome] = []
             sums = {part: 0.0 for measure in protocol.measures for part in measure.parts}
-            for chunk, done in zip(chunks, accumulate(map(len, chunks)), strict=True):
+            for chunk, done in zip(self._chunks, accumulate(map(len, self._chunks)), strict=True):
                 outcomes.append(protocol.run(ranker, [self.cases[case] for case in chunk]))
-                sums = {part: total + outcomes[-1].parts[part].sum() for part, total in sums.items()}
-                figures[choice.name] = {
+                sums = {part: so_far + outcomes[-1].parts[part].sum() for part, so_far in sums.items()}
+                figures[name] = {
                     m.name: float(m.reduce(*(np.asarray(sums[part] / done) for part in m.parts)))
                     for m in protocol.measures
                 }
-                total = len(choices) * run.size
                 progress(Update("Evaluating", number * run.size + done, total, "cases", dict(figures)))
-            return self._system(ranker, outcomes, chunks)
+            return self._system(ranker, outcomes)
 
         for number, choice in enumerate(choices):
             try:
-                run.systems[choice.name] = measure(number, choice)
+                each = {
+                    seed: measure(turn, choice.name, fit(choice, self.corpus_for(choice), seed, progress))
+                    for turn, seed in enumerate(seeds, number * len(seeds))
+                }
+                run.systems[choice.name] = over_seeds(run, each)
             except RankerError as error:
                 failures[choice.name] = error
                 figures.pop(choice.name, None)
+        for number, answers in enumerate(outside, len(choices) * len(seeds)):
+            run.systems[answers.name] = measure(number, answers.name, answers)
         if not run.systems:
             raise next(iter(failures.values()))
         for failure in failures.values():
@@ -103,21 +122,32 @@ class Experiment:
         held = self.held
         frequency = dict(zip(held.terms.tolist(), np.bincount(held.members).tolist(), strict=True))
         classes = [max(self.corpus.classes(item), key=frequency.__getitem__, default=0) for item in held]
-        described = {"item": held.ids, "class": np.array(classes), "size": held.property_counts()}
+        sizes = self.protocol.sizes()[self.protocol.corpus.sample.ids.searchsorted(held.ids)]
+        described = {"item": held.ids, "class": np.array(classes), "size": sizes}
         digests, which = np.unique(self.corpus.set_digests(held), return_inverse=True)
         described["twin"] = (self.corpus.count_sets(digests)[which] > 0).astype(np.int8)
         return (
             described | self.protocol.describe(self.cases) | self._kinds(hidden[:, 0], hidden[:, 1], "hidden")
         )
 
-    def _system(self, ranker: Fitted, outcomes: Sequence[Outcome], chunks: Sequence[Ints]) -> System:
-        order = np.argsort(np.concatenate(chunks))
+    def _system(self, ranker: Asked, outcomes: Sequence[Outcome]) -> System:
+        order = np.argsort(np.concatenate(self._chunks))
         parts = {name: np.concatenate([o.parts[name] for o in outcomes])[order] for name in outcomes[0].parts}
         cases = np.concatenate(
-            [chunk[outcome.cases] for chunk, outcome in zip(chunks, outcomes, strict=True)]
+            [chunk[outcome.cases] for chunk, outcome in zip(self._chunks, outcomes, strict=True)]
         )
         properties = np.concatenate([outcome.properties for outcome in outcomes])
-        found, left_out = np.concatenate([outcome.found for outcome in outcomes]), len(ranker.corpus.held_out)
+        found = np.concatenate([outcome.found for outcome in outcomes])
+        known = np.setdiff1d(self.corpus.properties.ids, list(self.protocol.barred))
+        details = ranker.details if isinstance(ranker, Answers) else self._details(ranker, outcomes)
+        usage = {
+            "coverage": float(np.isin(known, properties).mean()),
+            "queries": sum(outcome.queries for outcome in outcomes),
+        }
+        return System(parts | self._kinds(cases[found], properties[found], "found"), details | usage)
+
+    def _details(self, ranker: Fitted, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+        sampled = int((~np.isin(self.protocol.corpus.sample.ids, ranker.corpus.held_out)).sum())
         needs = ranker.choice.factory.needs
         details: dict[str, Any] = {
             "ranker": ranker.choice.entry.target,
@@ -127,32 +157,30 @@ class Experiment:
                 for name, value in ranker.choice.parameters.items()
             },
             "learned_from": {
-                part.value: len(self.protocol.corpus.sample) - left_out
-                if part is Part.SAMPLE
-                else ranker.corpus.size
+                part.value: sampled if part is Part.SAMPLE else ranker.corpus.size
                 for part in Part
                 if part in needs or (part is Part.RULES and not needs)
             },
-            "coverage": len(np.unique(properties)) / len(self.corpus.properties),
-            "queries": sum(outcome.queries for outcome in outcomes),
             "query_ms": self._query_milliseconds(ranker),
             "fit_seconds": ranker.fit_seconds,
         }
         factory, follows = ranker.choice.factory, self.protocol.follows_editors
-        if factory.calibrated and (follows or factory.predicts == "later"):
+        # Without identifiers, or with the classes put first, no probability is of these steps.
+        natural = not self.protocol.barred and not (follows and self.settings.shown == 0)
+        if factory.calibrated and natural and (follows or factory.predicts == "later"):
             small = self._cases(self._small)
             further = (self.protocol.run(ranker, small[n : n + 256]) for n in range(0, len(small), 256))
             bins = np.sum([outcome.reliability for outcome in (*outcomes, *further)], axis=0)
             details["calibration_error"] = calibration_error(bins.sum(axis=0))
             details |= {"reliability": bins.tolist(), "predicts": factory.predicts}
-        return System(parts | self._kinds(cases[found], properties[found], "found"), details)
+        return details
 
     def _query_milliseconds(self, ranker: Fitted) -> float:
         """Another seed makes other queries of the same items, which no ranker has an answer ready for."""
         other, times = copy(self.protocol), []
         other.settings = replace(self.settings, seed=(self.settings.seed + 1) % SEEDS)
         for item_id, item in islice(zip(self.held.ids.tolist(), self.held, strict=True), _TIMED_QUERIES):
-            shown, started = other.case(item_id, item).shown, perf_counter()
+            shown, started = other.case(item_id, other.visible(item)).shown, perf_counter()
             ranker.suggest([shown], SHOWN)
             times.append(perf_counter() - started)
         return 1000 * median(times)

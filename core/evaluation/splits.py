@@ -7,19 +7,18 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.protocols.base import Protocol
 from propsuggest.core.evaluation.settings import SPLITS
 from propsuggest.core.items import ItemTable, scramble
+from propsuggest.core.text import some_of
 
 DEFAULT_ITEMS = 10_000
 _SPLIT_SALT = 2016
 
 
 def in_split(protocol: Protocol) -> Bools:
-    return _in_half(protocol) & protocol.eligible
+    return in_half(protocol.corpus.sample, protocol.settings.split) & protocol.eligible
 
 
-def _in_half(protocol: Protocol) -> Bools:
-    half: Bools = scramble(protocol.corpus.sample.ids, _SPLIT_SALT) % 2 == SPLITS.index(
-        protocol.settings.split
-    )
+def in_half(items: ItemTable, split: str) -> Bools:
+    half: Bools = scramble(items.ids, _SPLIT_SALT) % 2 == SPLITS.index(split)
     return half
 
 
@@ -40,7 +39,7 @@ def draw(protocol: Protocol) -> ItemTable:
     default, most = sizes(protocol)
     if not most or len(sample) < 2:
         raise UsageError(
-            f"The {settings.split} split has no item {protocol.eligibility} to hold out. "
+            f"The {settings.split} split has no item {protocol.requirements} to hold out. "
             "Build a store from more items."
         )
     count = default if settings.items is None else settings.items
@@ -58,16 +57,19 @@ def draw_small(protocol: Protocol, drawn: ItemTable) -> ItemTable:
     """The ordered items that the same draw would have taken if they were large enough to be eligible."""
     sample, seed = protocol.corpus.sample, protocol.settings.seed
     reached = _priorities(sample.ids, seed) <= _priorities(drawn.ids, seed).max()
-    small = sample.ordered & ~protocol.eligible & (protocol.follows_editors and not protocol.settings.only)
-    return sample.select(small & reached & _in_half(protocol))
+    small = (
+        sample.ordered & ~protocol.eligible & (protocol.follows_editors and not protocol.settings.narrowed)
+    )
+    return sample.select(small & reached & in_half(sample, protocol.settings.split))
 
 
 def _pick(protocol: Protocol) -> ItemTable:
     sample, ids = protocol.corpus.sample, protocol.settings.only
     keep = np.isin(sample.ids, ids) & protocol.eligible
-    if keep.sum() < len(set(ids)) or keep.all():
+    if (unfit := np.setdiff1d(ids, sample.ids[keep]).tolist()) or keep.all():
+        named = f" That rules out {some_of([f'Q{number}' for number in unfit])}." if unfit else ""
         raise UsageError(
-            f"Only a stored item {protocol.eligibility} can be held out, "
-            "from a store that has other items. Choose another."
+            f"Only a stored item {protocol.requirements} can be held out, "
+            f"from a store that has other items.{named} Choose another."
         )
     return sample.select(keep)

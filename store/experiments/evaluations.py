@@ -20,6 +20,7 @@ from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.runs import Run, digest_of
 from propsuggest.core.terms import format_term, property_of
 from propsuggest.store.experiments.models import Models
+from propsuggest.store.experiments.predictions import Files, read_predictions
 from propsuggest.store.home import product_version, sample_path
 from propsuggest.store.ingest.sample import sample_store
 from propsuggest.store.lookup.contents import Contents
@@ -31,9 +32,7 @@ _FEWEST_HISTORIES = 10
 class Experiments:
     def __init__(self, store: Contents, models: Models) -> None:
         self.store, self._models = store, models
-        self._prepared = lru_cache(2)(
-            lambda settings: Experiment(self.protocol(settings), store.names.identifiers)
-        )
+        self._prepared = lru_cache(2)(lambda settings: Experiment(self.protocol(settings)))
         self._preparing, self._folder = Lock(), store.path.resolve().parent
 
     @property
@@ -43,7 +42,9 @@ class Experiments:
 
     def protocol(self, settings: Settings) -> Protocol:
         later = self._later(settings.later) if settings.later else None
-        return protocol_named(settings.protocol)(self.store.corpus, settings, later)
+        return protocol_named(settings.protocol)(
+            self.store.corpus, settings, later, self.store.names.identifiers
+        )
 
     def path_to(self, later: str | os.PathLike[str]) -> str:
         """As `Settings.later` holds it. Stores are passed around, so a run names few folders."""
@@ -66,8 +67,17 @@ class Experiments:
         with self._preparing:
             return self._prepared(settings)
 
-    def run(self, choices: Sequence[Choice], settings: Settings, progress: Progress) -> Run:
-        run = self.prepare(settings).run(choices, self._models.fit, progress)
+    def run(
+        self,
+        choices: Sequence[Choice],
+        settings: Settings,
+        progress: Progress,
+        predictions: Files | None = None,
+    ) -> Run:
+        """`predictions` are TREC runs by outside systems. They are checked before any ranker is trained."""
+        experiment = self.prepare(settings)
+        outside = read_predictions(experiment, predictions, self.path_to) if predictions else []
+        run = experiment.run(choices, self._models.fit, progress, outside)
         summary, names = self.store.summary, self.store.names
         classes = sorted(set(run.cases["class"].tolist()) - {0})
         origin = CorpusOrigin(
@@ -85,8 +95,14 @@ class Experiments:
         run.settings = json.loads(json.dumps(asdict(origin) | run.settings))
         return run
 
-    def run_and_keep(self, choices: Sequence[Choice], settings: Settings, progress: Progress) -> Run:
-        run = self.run(choices, settings, progress)
+    def run_and_keep(
+        self,
+        choices: Sequence[Choice],
+        settings: Settings,
+        progress: Progress,
+        predictions: Files | None = None,
+    ) -> Run:
+        run = self.run(choices, settings, progress, predictions)
         keep_run(run, self.store.path)
         return run
 

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from propsuggest.core.errors import UsageError
@@ -22,6 +22,10 @@ def choices_of(run: Run, names: Sequence[str], given: Sequence[Choice] = ()) -> 
     choices = []
     for name in names:
         details, base = run.systems[name].details, name.partition(",")[0]
+        if "predictions" in details:
+            raise UsageError(
+                f"{name} answered in a file, so it cannot be asked again. Choose another ranker."
+            )
         target, listed = str(details["ranker"]), None if ":" in base else find(base)
         own = next((choice for choice in given if _is_at(choice, target)), None)
         if listed and listed.target == target:
@@ -46,19 +50,59 @@ def _is_at(choice: Choice, target: str) -> bool:
     return target in (choice.entry.target, f"{choice.factory.__module__}:{name}", f"__main__:{name}")
 
 
-def command_of(store: Contents, choices: Sequence[Choice], settings: Settings) -> str:
+def _predictions_of(run: Run) -> dict[str, str]:
+    """The files of a run's outside systems, from the store's folder."""
+    return {
+        name: str(s.details["predictions"]) for name, s in run.systems.items() if "predictions" in s.details
+    }
+
+
+def _case_options(store: Contents, settings: Settings) -> list[str]:
+    """The options that decide the cases and the training items."""
+    call = [] if store.path == sample_path().absolute() else ["--store", str(store.path)]
+    call += ["--protocol", settings.protocol]
+    call += [word for seed in settings.training_seeds for word in ("--seed", str(seed))]
+    listed = _beside(store, settings.only_from) or ",".join(f"Q{number}" for number in settings.only)
+    options = {
+        "--draw-seed": None if settings.seed == settings.training_seeds[0] else settings.seed,
+        "--items": None if settings.only else settings.items,
+        "--test-items": listed or None,
+        "--split": None if settings.split == Settings.split else settings.split,
+        "--later": _beside(store, settings.later) or None,
+        "--shown": settings.shown,
+        "--without": ",".join(settings.without) or None,
+        "--train-fraction": settings.train_fraction,
+    }
+    call += [word for option, value in options.items() if value is not None for word in (option, str(value))]
+    return call + (["--show-classes"] if settings.show_classes else [])
+
+
+def _beside(store: Contents, path: str) -> str:
+    return path and os.path.normpath(store.path.resolve().parent / path)
+
+
+def command_of_run(
+    store: Contents, run: Run, chosen: Callable[[Run, list[str]], list[Choice]] = choices_of
+) -> str:
+    """`chosen` may know rankers that the user has given."""
+    files = _predictions_of(run)
+    choices = chosen(run, [name for name in run.systems if name not in files])
+    return command_of(store, choices, run.typed(Settings), files)
+
+
+def command_of(
+    store: Contents,
+    choices: Sequence[Choice],
+    settings: Settings,
+    predictions: Mapping[str, str] | None = None,
+) -> str:
     """The command that runs this evaluation."""
     call = ["propsuggest", "evaluate"]
-    call += [] if store.path == sample_path().absolute() else ["--store", str(store.path)]
     names = [c.entry.name + "".join(c.name.partition(",")[1:]) for c in choices]
     call += [word for name in names for word in ("--ranker", name)]
-    call += ["--protocol", settings.protocol, "--seed", str(settings.seed)]
-    call += [] if settings.items is None else ["--items", str(settings.items)]
-    call += [] if settings.split == Settings.split else ["--split", settings.split]
-    call += (
-        ["--later", os.path.normpath(store.path.resolve().parent / settings.later)] if settings.later else []
-    )
-    call += ["--show-classes"] if settings.show_classes else []
+    call += _case_options(store, settings)
+    for name, path in (predictions or {}).items():
+        call += ["--predictions", f"{name}={_beside(store, path)}"]
     for name, choice in zip(names, choices, strict=True):
         unnamed = {key: value for key, value in choice.changed.items() if f",{key}=" not in name}
         call += [word for key, value in unnamed.items() for word in ("--param", f"{name}.{key}={value}")]

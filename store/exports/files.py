@@ -40,6 +40,13 @@ def check_output(output: Path, *inputs: object) -> None:
                 pass
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise PropsuggestError(f"Cannot make the folder {path}: {error.strerror}. Choose another.") from error
+
+
 def _is_device(path: Path) -> bool:
     return path.exists() and not path.is_file() and not path.is_dir()
 

@@ -10,12 +10,11 @@ from propsuggest.core.errors import Notice, PropsuggestError, UsageError
 from propsuggest.core.evaluation.protocols.leave_one_out import KEPT_DEPTH, LeaveOneOut
 from propsuggest.core.evaluation.settings import CorpusOrigin
 from propsuggest.core.runs import Run
-from propsuggest.store.exports.files import check_output, replacing
+from propsuggest.store.exports.files import check_output, make_folder, replacing
+from propsuggest.store.readers.trec import NOTHING
 from propsuggest.store.sources.streams import name_of
 from propsuggest.store.sqlite.rights import is_read_only
 
-NOTHING = "none"
-"""Stands in an empty list. Those tools would leave its query out of the mean, or refuse the file."""
 WRITTEN = ".propsuggest.sha256"
 """Lists an export's files as `sha256sum` does, so that the next can tell them from the user's."""
 
@@ -48,8 +47,8 @@ def trec_files(run: Run) -> dict[str, str]:
 def export_trec(run: Run, folder: Path) -> None:
     """The files of an earlier export go, unless they have been changed: they answer other qrels."""
     texts = trec_files(run)
+    make_folder(folder)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         for name in (*texts, WRITTEN):
             check_output(folder / name)
         earlier = (folder / WRITTEN).read_bytes().splitlines() if (folder / WRITTEN).exists() else []

@@ -5,6 +5,7 @@ import numpy as np
 from propsuggest.core.arrays import Floats
 from propsuggest.core.evaluation.calibration import BANDS, calibration_error
 from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
+from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.runs import Run
 from propsuggest.store.reports.report import Cell, Chart, Table
 
@@ -29,9 +30,10 @@ def calibration_table(run: Run, measure: str) -> Table:
         ]
         for name, bins in _bins(run).items()
     ]
-    note = (
-        "The expected error of the top 7 in ten equal bins, on held-out items of every size, "
-        "from their first property to the whole item."
+    note = "The expected error of the top 7 in ten equal bins, " + (
+        "on the test items alone, from what was shown at first to the whole item."
+        if run.typed(Settings).narrowed
+        else "on held-out items of every size, from their first property to the whole item."
     )
     columns = ["ranker", "probability that", *BANDS]
     return Table("calibration", "Calibration error by the number of properties shown", columns, rows, note)

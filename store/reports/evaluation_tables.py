@@ -1,60 +1,27 @@
 """The tables, notes and figures that are particular to an evaluation of property rankers."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from propsuggest.core.evaluation import breakdowns
 from propsuggest.core.evaluation.breakdowns import Group
 from propsuggest.core.evaluation.experiment import RARE_SHARE
-from propsuggest.core.evaluation.protocols.base import KS
+from propsuggest.core.evaluation.protocols.base import KS, SHOWN
 from propsuggest.core.evaluation.protocols.reconstruction import Reconstruction
 from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
 from propsuggest.core.evaluation.published import MEASURES, TABLE_2
+from propsuggest.core.evaluation.seeds import mean_and_deviation
 from propsuggest.core.evaluation.settings import CorpusOrigin, Settings
 from propsuggest.core.runs import Run, System
 from propsuggest.core.terms import format_term
 from propsuggest.store.lookup.items import item_id
 from propsuggest.store.reports.calibration import calibration_table, reliability_charts
+from propsuggest.store.reports.evaluation_notes import notes
 from propsuggest.store.reports.kinds import RunKind
 from propsuggest.store.reports.report import Cell, Chart, Table
 from propsuggest.store.reports.run_tables import cases_table
-
-_CAVEATS = {
-    "synthetic": "The data is synthetic, so these figures say nothing of Wikidata.",
-    "partial": "The store is partial: its build stopped early, and the head of a dump is a biased sample.",
-}
-
-
-def notes(run: Run) -> list[str]:
-    settings, origin = run.typed(Settings), run.typed(CorpusOrigin)
-    whole, sample = origin.corpus_items, origin.sample_items
-    pool = f"{whole:,} items" if sample == whole else f"a uniform sample of {sample:,} of {whole:,} items"
-    shown = " Classifying properties were always shown." if settings.show_classes else ""
-    return [
-        f"{run.size:,} items of the {settings.split} split, drawn with seed {settings.seed} "
-        f"from {pool} ({', '.join(origin.sources)}). Every ranker learned without them.{shown}",
-        *_case_notes(run),
-        *(f"{name} failed, and has no results." for name in origin.failed),
-        *(_CAVEATS[caveat] for caveat in origin.caveats if caveat in _CAVEATS),
-        f"Corpus {origin.fingerprint[:12]}, propsuggest {origin.version}. {run.created}".strip(),
-    ]
-
-
-def _case_notes(run: Run) -> Iterator[str]:
-    cases = run.cases
-    if "twin" in cases:
-        yield (
-            f"{cases['twin'].sum():,} of them ({cases['twin'].mean():.0%}) have a twin: a training item "
-            "with the same properties and classes."
-        )
-    if "unseen" in cases:
-        later = Path(run.typed(Settings).later).name
-        yield (
-            f"They gained {cases['hidden'].sum():,} properties in {later}. The earlier store "
-            f"had never seen {cases['unseen'].sum():,} of those gains, which count as misses."
-        )
 
 
 def describers(run: Run) -> dict[str, Callable[[int], str]]:
@@ -69,6 +36,44 @@ def describers(run: Run) -> dict[str, Callable[[int], str]]:
 def classes_table(run: Run, measure: str) -> Table:
     groups = breakdowns.by_class(run, measure)
     return _grouped(run, "classes", f"{measure} by class", ["class", "items"], groups)
+
+
+def every_class_table(run: Run, measure: str) -> Table:
+    """Labels need not differ, so each class has its id too."""
+    groups = breakdowns.by_class(run, measure, None)
+    table = _grouped(run, "all-classes", f"{measure} for every class", ["class", "items"], groups)
+    ids = ["" if isinstance(group.key, str) else format_term(group.key) for group in groups]
+    rows = [[*row, term] for row, term in zip(table.rows, ids, strict=True)]
+    return replace(table, columns=[*table.columns, "term"], rows=rows)
+
+
+def lists_table(run: Run, measure: str) -> Table:
+    """Empty for a run that was made before lists were measured."""
+    headings = {"length": "mean length", "empty": "no candidate", "unranked": "answer not ranked"}
+    kept = [part for part in headings if all(part in system.parts for system in run.systems.values())]
+    rows: list[list[Cell]] = [
+        [name, *(float(run.systems[name].parts[part].mean()) for part in kept)]
+        for name in (run.standings(measure) if kept else ())
+    ]
+    note = f"The mean length of the top {SHOWN}, and the share of lists that were empty."
+    if "unranked" in kept:
+        note += " An answer that was not ranked at all counts as the worst rank in mean_rank."
+    return Table("lists", "How full the lists were", ["ranker", *map(headings.__getitem__, kept)], rows, note)
+
+
+def seeds_table(run: Run, measure: str) -> Table:
+    names = list(dict.fromkeys([*run.headline, measure]))
+    rows: list[list[Cell]] = [
+        [system, *(figure for name in names for figure in mean_and_deviation(run.systems[system], name))]
+        for system in run.standings(measure)
+        if "seeds" in run.systems[system].details
+    ]
+    columns = ["ranker", *(column for name in names for column in (name, f"{name} sd"))]
+    count = len(run.typed(Settings).training_seeds)
+    note = "The mean and the sample standard deviation of the seeds' figures, all on the same cases."
+    return Table(
+        "seeds", f"Over {count} seeds", columns, rows, note if rows else "This needs several --seed."
+    )
 
 
 def sizes_table(run: Run, measure: str) -> Table:
@@ -88,7 +93,8 @@ def properties_table(run: Run, measure: str) -> Table:
 
 
 def learned_from(system: System) -> str:
-    counts = system.details["learned_from"]
+    if not (counts := system.details.get("learned_from")):
+        return "not known"
     every = counts.get("rules") or counts.get("sets")
     sampled = counts.get("sample", every)
     return f"{every or sampled:,} items" + (f", {sampled:,} whole" if every and sampled != every else "")
@@ -149,8 +155,10 @@ def charts(run: Run) -> list[Chart]:
     sizes, counts = np.unique(run.cases["size"], return_counts=True)
     histogram = {"items": list(zip(sizes.tolist(), counts.tolist(), strict=True))}
     figures = [Chart("Figure 1. Properties per test item", "properties", "items", histogram, "bars")]
+    measured = {measure.name for measure in run.measures}
     for number, name in PROTOCOLS[run.kind].curves.items():
-        series = {s: [(float(k), run.figure(s, f"{name}@{k}")) for k in KS] for s in run.standings()}
+        ks = [k for k in KS if f"{name}@{k}" in measured]
+        series = {s: [(float(k), run.figure(s, f"{name}@{k}")) for k in ks] for s in run.standings()}
         figures.append(Chart(f"{number}. {name}@k", "k, the length of the list", name, series))
     return figures + reliability_charts(run)
 
@@ -168,6 +176,9 @@ def _grouped(run: Run, key: str, title: str, heads: list[str], groups: list[Grou
 KIND = RunKind(
     {
         "classes": classes_table,
+        "all-classes": every_class_table,
+        "lists": lists_table,
+        "seeds": seeds_table,
         "sizes": sizes_table,
         "twins": twins_table,
         "properties": properties_table,

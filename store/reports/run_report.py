@@ -9,7 +9,7 @@ from propsuggest.store.reports.kinds import Builder, kind_of
 from propsuggest.store.reports.report import Report
 from propsuggest.store.reports.run_tables import figures_table, measures_table, pairs_table
 
-BRIEF = ("measures", "significance", "twins", "calibration", "cost")
+BRIEF = ("measures", "seeds", "significance", "lists", "twins", "calibration", "cost")
 FULL = (*BRIEF, "classes", "sizes", "properties")
 
 

@@ -8,6 +8,9 @@ from propsuggest.core.significance import compare, estimates
 from propsuggest.store.reports.kinds import kind_of
 from propsuggest.store.reports.report import Cell, PValue, Table
 
+_FULL_LIST = 6.95
+"""What rounds to seven."""
+
 
 def measures_table(run: Run, measure: str) -> Table:
     names = list(dict.fromkeys([*run.headline, measure]))
@@ -20,9 +23,16 @@ def measures_table(run: Run, measure: str) -> Table:
         title,
         [kind_of(run).system, *names],
         rows,
-        "With 95% bootstrap intervals.",
+        "With 95% bootstrap intervals." + _short_lists(run),
         kind_of(run).digits,
     )
+
+
+def _short_lists(run: Run) -> str:
+    """A table is often shown alone, and precision favours a list that is cut short."""
+    lengths = {name: s.parts["length"].mean() for name, s in run.systems.items() if "length" in s.parts}
+    short = ", ".join(f"{name} {length:.1f}" for name, length in lengths.items() if length < _FULL_LIST)
+    return f" Lists of 7 were not full; their mean length: {short}." if short else ""
 
 
 def pairs_table(run: Run, measure: str, *, neighbours: bool = False) -> Table:

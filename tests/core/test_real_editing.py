@@ -1,15 +1,15 @@
 """The protocols `history` and `later`, twins and calibration, against plain references on synthetic items."""
 
 import json
-import random
 from collections import Counter
 
 import numpy as np
 import pytest
 import reference
-from building import dump, entity
+from building import dump
 from commands import call
-from corpora import generate, store_of
+from corpora import store_of
+from histories import ITEMS, ORDERS, in_order
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,16 +20,7 @@ from propsuggest.core.terms import format_term
 from propsuggest.store import build_store, open_store
 from propsuggest.store.reports.run_report import run_report
 
-ITEMS = dict(enumerate(generate(5, 150), 1))
-ORDERS = {
-    n: random.Random(n).sample(sorted(reference.plain(t)), len(reference.plain(t))) for n, t in ITEMS.items()
-}
 RANKERS = ["WD", "SN_context", "SchemaTree", "Recoin"]
-
-
-def in_order(number, terms, order):
-    claims = entity(f"Q{number}", terms)["claims"]
-    return {"id": f"Q{number}", "claims": {prop: claims[prop] for prop in order}}
 
 
 def built(folder, *texts, **options):
@@ -78,9 +69,11 @@ def test_history(store, name):
             ranking = listed(name, training, first(number, k))
             rank = ranking.index(order[k]) + 1 if order[k] in ranking else 99
             later = len({*ranking[:7]} & {*order[k:]}) / 7
-            steps.append([rank == 1, rank <= 7, (rank <= 10) / rank, later])
+            steps.append([rank == 1, rank <= 7, (rank <= 10) / rank, later, reference.ndcg([rank], 1)])
         results.append(np.mean(steps, axis=0))
-    assert [run.figure(name, m) for m in run.headline] == pytest.approx(np.mean(results, axis=0).tolist())
+    assert [run.figure(name, m) for m in (*run.headline, "ndcg@10")] == pytest.approx(
+        np.mean(results, axis=0).tolist()
+    )
     assert run.headline == ["hit@1", "hit@7", "mrr@10", "precision@7"] and run.cases["size"].min() >= 4
 
 
@@ -98,9 +91,11 @@ def test_later(tmp_path, name):
         gained = reference.plain(after[number]) - before[number]
         ranks = [r for r, p in enumerate(listed(name, training, before[number])[:10], 1) if p in gained]
         recall = sum(rank <= 7 for rank in ranks) / min(len(gained), 7)
-        results.append([1 in ranks, recall, 1 / ranks[0] if ranks else 0])
+        results.append([1 in ranks, recall, 1 / ranks[0] if ranks else 0, reference.ndcg(ranks, len(gained))])
         unseen += len(gained.difference(*before.values()))
-    assert [run.figure(name, m) for m in run.headline] == pytest.approx(np.mean(results, axis=0).tolist())
+    assert [run.figure(name, m) for m in (*run.headline, "ndcg@10")] == pytest.approx(
+        np.mean(results, axis=0).tolist()
+    )
     assert run.cases["size"].min() == 1 and unseen
     assert f"had never seen {unseen} of those gains" in " ".join(run_report(run).notes)
     with pytest.raises(UsageError, match="none has gained"):

@@ -4,6 +4,7 @@ An item is a set of strings such as "P21" and "P31=Q5", with the property of eac
 """
 
 from fractions import Fraction
+from math import log2
 from statistics import mean
 
 EIGHT = {
@@ -85,6 +86,11 @@ def ranking(name, corpus, item):
     return ordered(corpus, item, keys)
 
 
+def ndcg(ranks, relevant, k=10):
+    best = sum(1 / log2(rank + 2) for rank in range(min(relevant, k)))
+    return sum(1 / log2(rank + 1) for rank in ranks if rank <= k) / best
+
+
 def reconstruct(name, corpus, whole, shown, k):
     """One item's measures, from a run of its own for this k."""
     hidden = plain(whole) - set(shown)
@@ -99,6 +105,7 @@ def reconstruct(name, corpus, whole, shown, k):
                 "recall": len(ranks) / min(len(hidden), k),
                 "mrr": sum(1 / rank for rank in ranks),
                 "first_hit_mrr": 1 / ranks[0] if ranks else 0,
+                "ndcg": ndcg(ranks, len(hidden), k),
             }
         )
         if not ranks:
@@ -122,5 +129,6 @@ def leave_one_out_measures(name, corpus, cases):
         (hidden,) = plain(whole) - set(shown)
         listed = [prop for prop, _ in ranking(name, corpus, shown)]
         ranks.append(listed.index(hidden) + 1 if hidden in listed else 500)
-    hits = {f"hit@{k}": mean(rank <= k for rank in ranks) for k in (1, 5, 10)}
+    hits = {f"hit@{k}": mean(rank <= k for rank in ranks) for k in range(1, 11)}
+    hits["ndcg@10"] = mean(ndcg([rank], 1) for rank in ranks)
     return hits | {"mean_rank": mean(ranks), "mrr@10": mean(1 / rank if rank <= 10 else 0 for rank in ranks)}

@@ -1,11 +1,13 @@
 """`propsuggest export`"""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from propsuggest.tui.cli import controls
 from propsuggest.tui.cli.options import StoreOption, takes
 from propsuggest.tui.cli.output import opened, say
 
@@ -26,6 +28,51 @@ def rules(
     written = export_rules(source.path, sys.stdout if printed else output, min_probability)
     caveats = f" The store is {' and '.join(source.summary.caveats)}." if source.summary.caveats else ""
     say(f"Wrote {written:,} rules to {'standard output' if printed else output}.{caveats}")
+
+
+@app.command()
+def cases(
+    output: Annotated[Path, takes("FOLDER", "Where to write train.tsv and cases.jsonl.")],
+    store: StoreOption = None,
+    protocol: Annotated[str | None, takes("NAME", "history, later, or by default leave-one-out.")] = None,
+    later: controls.LaterOption = None,
+    items: controls.ItemsOption = None,
+    seed: controls.SeedOption = None,
+    draw_seed: controls.DrawSeedOption = None,
+    split: controls.SplitOption = "test",
+    show_classes: controls.ShowClassesOption = False,
+    test_items: controls.TestItemsOption = None,
+    shown: controls.ShownOption = None,
+    without: controls.WithoutOption = None,
+    train_fraction: controls.TrainFractionOption = None,
+) -> None:
+    """Write an evaluation's training items and cases, for a system that `evaluate --predictions` scores."""
+    from propsuggest.store.experiments.controls import settings_from
+    from propsuggest.store.experiments.reruns import command_of
+    from propsuggest.store.exports.cases import export_cases
+
+    source = opened(store)
+    settings = settings_from(
+        source.experiments,
+        protocol=protocol or (None if later else "leave-one-out"),
+        items=items,
+        seed=controls.seeds(seed),
+        split=split,
+        show_classes=show_classes,
+        later=later,
+        draw_seed=draw_seed,
+        test_items=test_items,
+        shown=shown,
+        without=without or (),
+        train_fraction=train_fraction,
+    )
+    training, asked = export_cases(source.experiments.prepare(settings), output.expanduser())
+    say(f"Wrote {training:,} training items and {asked:,} cases to {shlex.quote(str(output))}.")
+    if settings.protocol == "history":
+        say("Answer each case alone: it gives away the answer to the step before it.")
+    if source.summary.sample != source.summary.items and settings.train_fraction is None:
+        say("Rankers also count the items outside the sample. For equal terms, add --train-fraction 1.")
+    say(f"To score a TREC run: {command_of(source, [], settings)} --predictions NAME=FILE")
 
 
 @app.command()

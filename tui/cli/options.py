@@ -43,15 +43,19 @@ TableOption = Annotated[
     list[str] | None,
     takes(
         "NAME",
-        "measures, significance, pairs, classes, sizes, twins, properties, calibration, cost, paper, "
-        "standings, figures or items. Repeat it for more.",
+        "measures, seeds, significance, pairs, lists, classes, all-classes, sizes, twins, properties, "
+        "calibration, cost, paper, standings, figures or items. Repeat it for more.",
     ),
 ]
 MeasureOption = Annotated[str | None, takes("NAME", "The measure to order, test and break down by.")]
 
 
 def parameters(pairs: list[str] | None) -> dict[str, str]:
-    split = [pair.partition("=") for pair in pairs or ()]
+    # A variant's name, as in neural,width=64.epochs=3, has an equals sign of its own.
+    split = [
+        p.rpartition("=") if "," in p.partition("=")[0] and "=" in p else p.partition("=")
+        for p in pairs or ()
+    ]
     for name, equals, _ in split:
         if sum(other.strip() == name.strip() for other, _, _ in split) > 1:
             raise UsageError(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -11,15 +11,18 @@ from propsuggest.core.errors import StoreError
 from propsuggest.core.evaluation.cases import Case
 from propsuggest.core.evaluation.protocols.base import (
     DEPTH,
+    DISCOUNTS,
     KS,
     SHOWN,
+    Asked,
     Outcome,
     Protocol,
     hit_measures,
     joined,
-    lists_of,
+    ndcg_measure,
     outcome_of,
 )
+from propsuggest.core.rankers.base import Ranker
 from propsuggest.core.rankers.fitted import Fitted
 from propsuggest.core.rebuilding import Step
 from propsuggest.core.runs import Measure
@@ -36,28 +39,33 @@ class History(Protocol):
             ("precision@7",),
             description="The share of seven places held by a property that editors added at any later step.",
         ),
+        ndcg_measure("the next property"),
     ]
     headline = ["hit@1", "hit@7", "mrr@10", "precision@7"]
     curves = {"The next property": "hit"}
     eligibility = "with an order and 4 properties or more"
     follows_editors = True
+    shown_at_first = 1
 
-    @cached_property
-    def eligible(self) -> Bools:
+    def testable(self) -> Bools:
         if not (ordered := self.corpus.sample.ordered).any():
             raise StoreError(
                 "The protocol history needs the order in which editors added properties. "
                 + self.corpus.why_unordered
             )
-        return ordered & super().eligible
+        return ordered & super().testable()
 
     def case(self, item_id: int, item: Item) -> Case:
         sample = self.corpus.sample
-        return Case.hiding(item_id, item, sample.history(int(sample.ids.searchsorted(item_id)))[1:])
+        order = [prop for prop in sample.history(int(sample.ids.searchsorted(item_id))) if prop in item]
+        return Case.hiding(item_id, item, self.hidden_at_first(order))
 
-    def steps(self, ranker: Fitted, cases: Sequence[Case], depth: int, whole: bool = False) -> Iterator[Step]:
+    def queries(self, case: Case) -> list[Item]:
+        return list(accumulate(case.hidden.values(), initial=case.shown))[:-1]
+
+    def steps(self, ranker: Asked, cases: Sequence[Case], depth: int, whole: bool = False) -> Iterator[Step]:
         """Each item gets its real next property, whatever was suggested. The `whole` item is a last step."""
-        suggest, going = lists_of(ranker, depth), np.arange(len(cases))
+        suggest, going = self.lists(ranker, cases, depth), np.arange(len(cases))
         rows, hidden = going, [dict(case.hidden) for case in cases]
         added = items = [case.shown for case in cases]
         while len(rows):
@@ -72,13 +80,14 @@ class History(Protocol):
             items = [items[row] + terms for row, terms in zip(rows.tolist(), added, strict=True)]
             going, hidden = going[rows], [hidden[row] for row in rows]
 
-    def run(self, ranker: Fitted, cases: Sequence[Case]) -> Outcome:
-        factory = ranker.choice.factory
+    def run(self, ranker: Asked, cases: Sequence[Case]) -> Outcome:
+        factory = ranker.choice.factory if isinstance(ranker, Fitted) else Ranker
         step = joined(list(self.steps(ranker, cases, DEPTH, whole=factory.calibrated)))
         is_next, asked = (step.suggested == step.added[:, None]) & step.hits, step.hidden > 0
         at_each_step = {f"hit@{k}": is_next[:, :k].any(axis=1) for k in KS} | {
             "mrr@10": (is_next / KS).sum(axis=1),
             "precision@7": step.hits[:, :SHOWN].sum(axis=1) / SHOWN,
+            "ndcg@10": (is_next * DISCOUNTS).sum(axis=1),
         }
         taken = np.bincount(step.cases, asked).clip(min=1)
         parts = {name: np.bincount(step.cases, values) / taken for name, values in at_each_step.items()}

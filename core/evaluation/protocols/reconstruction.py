@@ -6,15 +6,22 @@ import numpy as np
 
 from propsuggest.core.arrays import Array, Bools, Floats
 from propsuggest.core.evaluation.cases import Case, shuffled_properties
-from propsuggest.core.evaluation.protocols.base import DEPTH, KS, SHOWN, Outcome, Protocol, joined, outcome_of
-from propsuggest.core.rankers.fitted import Fitted
+from propsuggest.core.evaluation.protocols.base import (
+    DEPTH,
+    KS,
+    SHOWN,
+    Asked,
+    Outcome,
+    Protocol,
+    joined,
+    ndcg,
+    outcome_of,
+)
 from propsuggest.core.rebuilding import Step
 from propsuggest.core.runs import Measure
 from propsuggest.core.terms import Item
 
-KEPT = 3
-
-_AVERAGED_OVER_STEPS = ("precision", "recall", "mrr", "first_hit_mrr")
+_AVERAGED_OVER_STEPS = ("precision", "recall", "mrr", "first_hit_mrr", "ndcg")
 DESCRIPTIONS = {
     "recall": "How many of the missing properties the list held, out of as many as it could have held.",
     "precision": "The share of the list that the item really has.",
@@ -22,6 +29,7 @@ DESCRIPTIONS = {
     "mrr": "The sum of 1 / rank over all hits in the list, as in the paper. It can exceed 1.",
     "reconstruction": "The share of the hidden properties that came back before a list had no hit.",
     "first_hit_mrr": "1 / rank of the first hit: the usual mean reciprocal rank.",
+    "ndcg": "1 / log2(1 + rank) of all hits, as a share of the most that the list could get.",
 }
 
 
@@ -45,14 +53,16 @@ class Reconstruction(Protocol):
         "Figure 3a": "mrr",
         "Figure 3b": "reconstruction",
     }
+    shown_at_first = 3
+    may_show_classes = True
 
     def case(self, item_id: int, item: Item) -> Case:
         order = shuffled_properties(item_id, item, self.settings.seed)
         if self.settings.show_classes:
             order.sort(key=lambda prop: prop not in self.corpus.classifiers)
-        return Case.hiding(item_id, item, order[KEPT:])
+        return Case.hiding(item_id, item, self.hidden_at_first(order))
 
-    def run(self, ranker: Fitted, cases: Sequence[Case]) -> Outcome:
+    def run(self, ranker: Asked, cases: Sequence[Case]) -> Outcome:
         rounds = list(self.steps(ranker, cases, DEPTH))
         step = joined(rounds)
         case, suggested, hits, hidden = step.cases, step.suggested, step.hits, step.hidden
@@ -64,6 +74,7 @@ class Reconstruction(Protocol):
             so_far / np.minimum(hidden[:, None], KS),
             reciprocals.cumsum(axis=1),
             np.maximum.accumulate(reciprocals, axis=1),
+            ndcg(hits, hidden),
         )
 
         def total(values: Array) -> Floats:

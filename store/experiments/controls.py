@@ -1,0 +1,94 @@
+"""From an evaluation's options, as Python and the commands take them, to its settings."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from propsuggest.core.errors import InputError, UsageError, whole_number
+from propsuggest.core.evaluation.settings import Settings
+from propsuggest.core.terms import parse_id
+from propsuggest.store.experiments.evaluations import Experiments
+from propsuggest.store.lookup.contents import Contents
+
+Later = Contents | str | os.PathLike[str]
+TestItems = str | os.PathLike[str] | Iterable[str | int]
+
+
+def settings_from(
+    experiments: Experiments,
+    *,
+    protocol: str | None = None,
+    items: int | None = None,
+    seed: int | Iterable[int] = Settings.seed,
+    split: str = Settings.split,
+    show_classes: bool = False,
+    later: Later | None = None,
+    draw_seed: int | None = None,
+    test_items: TestItems | None = None,
+    shown: int | None = None,
+    without: str | Iterable[str] = (),
+    train_fraction: float | None = None,
+) -> Settings:
+    seeds = tuple(seed) if isinstance(seed, Iterable) else (seed,)
+    if not seeds:
+        raise UsageError("Give one seed or more.")
+    if test_items is not None and items is not None:
+        raise UsageError("--test-items names every test item. Leave out --items.")
+    only, file = ((), None) if test_items is None else _listed(test_items, experiments.store.summary.numbered)
+    left_out = [without] if isinstance(without, str) else without
+    return Settings(
+        protocol or ("later" if later else Settings.protocol),
+        items,
+        seeds[0] if draw_seed is None else draw_seed,
+        split,
+        show_classes,
+        only,
+        later=experiments.path_to(later.path if isinstance(later, Contents) else later) if later else "",
+        only_from=experiments.path_to(file) if file else "",
+        shown=shown,
+        without=tuple(name for names in left_out for name in names.split(",")),
+        train_fraction=train_fraction,
+        model_seeds=seeds,
+    )
+
+
+def _listed(given: TestItems, numbered: bool) -> tuple[tuple[int, ...], Path | None]:
+    """Text is ids with commas between them if it can be, and otherwise a file."""
+    file = None
+    if isinstance(given, str) and all(_number(word, numbered) for word in given.split(",")):
+        given = given.split(",")
+    if isinstance(given, str | os.PathLike):
+        given = _read(file := Path(given).expanduser(), numbered)
+    numbers = set()
+    for each in given:
+        number = _number(each, numbered) if isinstance(each, str) else whole_number(each, "A test item")
+        if number is None:
+            raise UsageError(f"{each!r} is not an item's id. Give ids such as Q42.")
+        numbers.add(number)
+    if not numbers:
+        raise UsageError(f"{file or 'The list of test items'} has no item. Give ids such as Q42.")
+    return tuple(sorted(numbers)), file
+
+
+def _read(file: Path, numbered: bool) -> list[int]:
+    """The first column, under a header or not. A lone line may hold all the ids."""
+    from propsuggest.store.sources.streams import read_lines
+
+    lines = enumerate((re.findall(r'[^\s,;"]+', line) for line in read_lines(file)), 1)
+    rows = [(place, cells) for place, cells in lines if cells]
+    if len(rows) == 1 and all(_number(cell, numbered) for cell in rows[0][1]):
+        rows = [(rows[0][0], [cell]) for cell in rows[0][1]]
+    found: list[int] = []
+    for place, cells in rows:
+        if number := _number(cells[0], numbered):
+            found.append(number)
+        elif place > rows[0][0]:
+            raise InputError(
+                f"Line {place:,} of {file} does not begin with an item's id. Give one, such as Q42."
+            )
+    return found
+
+
+def _number(text: str, numbered: bool) -> int | None:
+    return parse_id("Q" + text.strip().lstrip("#Qq") if numbered else text, "Q")
