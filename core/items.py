@@ -23,8 +23,8 @@ def positions(ascending: Ints, wanted: Ints) -> Ints:
     """Where each wanted number stands in an ascending array, or -1."""
     if not len(ascending):
         return np.full(np.shape(wanted), -1)
-    found = np.searchsorted(ascending, wanted).clip(max=len(ascending) - 1)
-    return np.where(ascending[found] == wanted, found, -1)
+    found = ascending.searchsorted(wanted)
+    return np.where(ascending.take(found, mode="clip") == wanted, found, -1)
 
 
 def scramble(numbers: Ints, salt: int = 0) -> Ints:
@@ -33,6 +33,12 @@ def scramble(numbers: Ints, salt: int = 0) -> Ints:
     mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return np.asarray(mixed ^ mixed >> np.uint64(31))
+
+
+def spans(first: Ints, sizes: Ints) -> Ints:
+    """The numbers of ranges that start at `first` and have these sizes, end to end."""
+    ends = sizes.cumsum()
+    return np.arange(ends[-1] if len(ends) else 0) + (first - ends + sizes).repeat(sizes)
 
 
 def _set_bits(words: Ints) -> Ints:
@@ -171,8 +177,7 @@ class ItemTable:
         # For few rows, SciPy's checks take longer than the work.
         first = self.starts[rows]
         sizes = self.starts[rows + 1] - first
-        ends = sizes.cumsum()
-        members = self.members[np.arange(sizes.sum()) + (first - ends + sizes).repeat(sizes)]
+        members = self.members[spans(first, sizes)]
         weights = self.counts[rows].repeat(sizes)
         return np.bincount(members, weights, self.plain)[: self.plain].astype(np.int64)
 

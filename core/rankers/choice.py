@@ -2,7 +2,7 @@
 
 import inspect
 from ast import literal_eval
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pkgutil import resolve_name
@@ -26,7 +26,7 @@ class Choice:
     changed: dict[str, Value] = field(default_factory=dict)
 
     def __hash__(self) -> int:
-        return hash(self.name)
+        return hash((self.name, self.entry.fixed.get("target")))
 
     @property
     def built_in(self) -> bool:
@@ -52,14 +52,22 @@ class Choice:
         return replace(self, changed=self.changed | {name: _convert(name, value, parameters[name])})
 
 
-def choose(names: Iterable[str | type[Ranker]], params: Mapping[str, Value] | None = None) -> list[Choice]:
+def choose(
+    names: Iterable[str | type[Ranker]],
+    params: Mapping[str, Value] | None = None,
+    among: Sequence[Entry] = (),
+) -> list[Choice]:
     """Resolve names such as `WD`, `WD,AN`, `neural,discovered=false` and `module:Class`, or classes.
 
     A parameter goes to every chosen ranker that has it, or to one if it is written `ranker.name`.
+    `among` are the rankers of a target other than the property, which has no others.
     """
     choices: list[Choice] = []
     for name in names:
-        choices += _parse(name) if isinstance(name, str) else [_from_class(name)]
+        if among:
+            choices += _pick(name if isinstance(name, str) else repr(name), among)
+        else:
+            choices += _parse(name) if isinstance(name, str) else [_from_class(name)]
     for key, value in (params or {}).items():
         owner, _, parameter = key.rpartition(".")
         takers = [
@@ -91,8 +99,17 @@ def _parse(text: str) -> list[Choice]:
             known = [entry.name for entry in entries()]
             near = get_close_matches(name, known, n=1)
             advice = f"Did you mean {near[0]}?" if near else "Give module:Class for one of your own."
+            if name.lower() in ("frequency", "context"):
+                advice = "It completes a statement: add --target value, unit, qualifier or reference."
             raise UsageError(f"There is no ranker {name!r}. {advice} The rankers are: {', '.join(known)}.")
     return choices
+
+
+def _pick(text: str, among: Sequence[Entry]) -> list[Choice]:
+    listed, names = {entry.name: entry for entry in among}, [name.strip() for name in text.split(",")]
+    if unknown := [name for name in names if name.lower() not in listed]:
+        raise UsageError(f"This target has no ranker {unknown[0]!r}. Choose {' or '.join(listed)}.")
+    return [Choice(entry.name, entry, _load(entry)) for entry in (listed[name.lower()] for name in names)]
 
 
 def _from_class(factory: object) -> Choice:
