@@ -11,6 +11,7 @@ import numpy as np
 from propsuggest.core.arrays import Floats, Ints
 from propsuggest.core.errors import StoreError
 from propsuggest.core.items import ItemTable, positions
+from propsuggest.core.naming import Naming
 from propsuggest.core.terms import MAX_PROPERTY, Item, Term
 
 
@@ -71,6 +72,8 @@ class Corpus(ABC):
     """The number of items. Where there are rules only, the most that any property has."""
     held_out: Ints = np.zeros(0, np.int64)
     """The ids of the items that were taken out."""
+    names = Naming()
+    """Labels, descriptions and datatypes."""
     why_unordered = ""
     """What to tell a user who needs histories, if the sample has none."""
 

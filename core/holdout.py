@@ -14,7 +14,7 @@ from propsuggest.core.terms import Term
 class HeldOutCorpus(Corpus):
     def __init__(self, whole: Corpus, held: ItemTable) -> None:
         self._whole, self._held = whole, held
-        self.parts, self.classifiers = whole.parts, whole.classifiers
+        self.parts, self.classifiers, self.names = whole.parts, whole.classifiers, whole.names
         self.size = whole.size - len(held)
         self.held_out = np.union1d(whole.held_out, held.ids)
         self._remembered = lru_cache(8192)(self._subtract)

@@ -1,14 +1,25 @@
 """A run: several systems measured on the same cases. Property rankers and the book challenge share it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import msgspec
 import numpy as np
 
 from propsuggest.core.arrays import Array, Bools, Floats
 from propsuggest.core.errors import StoreError, UsageError
+from propsuggest.core.notebooks import Tabular, html_table
+from propsuggest.core.terms import format_term
+from propsuggest.core.text import some_of
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_TERMS = ("class", "property")
+"""The arrays of a run's cases that hold terms."""
 
 Settings = TypeVar("Settings")
 
@@ -45,6 +56,9 @@ class System:
     details: dict[str, Any] = field(default_factory=dict)
     """Plain JSON: parameters, what it learned from, timings, coverage."""
 
+    def __repr__(self) -> str:
+        return f"<System with parts {some_of(list(self.parts))}>"
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -64,7 +78,7 @@ def digest_of(cases: object) -> str:
 
 
 @dataclass
-class Run:
+class Run(Tabular):
     kind: str
     settings: dict[str, Any]
     """Plain JSON, as it is kept. Read it through `typed`."""
@@ -96,8 +110,15 @@ class Run:
                 return measure
         raise UsageError(f"This run has no measure {name!r}. Try one of: {', '.join(self.headline)}.")
 
+    def system(self, name: str) -> System:
+        """Like a ranker's name elsewhere, in any letter case."""
+        alike = [known for known in self.systems if known.lower() == str(name).lower()]
+        if name not in self.systems and len(alike) != 1:
+            raise UsageError(f"This run has no results of {name!r}. It has: {', '.join(self.systems)}.")
+        return self.systems[name if name in self.systems else alike[0]]
+
     def parts(self, system: str, measure: str) -> list[Floats]:
-        return [self.systems[system].parts[part] for part in self.measure(measure).parts]
+        return [self.system(system).parts[part] for part in self.measure(measure).parts]
 
     def per_case(self, system: str, measure: str) -> Floats:
         return self.measure(measure).reduce(*self.parts(system, measure))
@@ -115,3 +136,34 @@ class Run:
         chosen = self.measure(measure or self.headline[0])
         sign = 1 if chosen.lower_is_better else -1
         return sorted(self.systems, key=lambda name: sign * self.figure(name, chosen.name))
+
+    def to_arrow(self) -> pa.Table:
+        """A row for each system and case: what describes the case, and its value of every measure."""
+        import pyarrow as pa
+
+        described = {
+            name: pa.array([format_term(term) if term else None for term in values.tolist()], pa.string())
+            if name in _TERMS
+            else values
+            for name, values in self.cases.items()
+        }
+        return pa.concat_tables(
+            pa.table(
+                {"system": pa.repeat(system, self.size), **described}
+                | {m.name: self.per_case(system, m.name).astype(float) for m in self.measures}
+            )
+            for system in self.systems
+        )
+
+    def _heading(self) -> str:
+        caveats = "".join(f", {caveat} data" for caveat in self.typed(Origin).caveats)
+        number = "" if self.id is None else f" {self.id}"
+        return f"Run{number}: {self.kind}, {self.size if self.cases else 0:,} cases{caveats}"
+
+    def __repr__(self) -> str:
+        figures = [f"{system} {self.figure(system, self.headline[0]):.3f}" for system in self.standings()]
+        return f"<{self._heading()}; {self.headline[0]}: {some_of(figures)}>"
+
+    def _repr_html_(self) -> str:
+        rows = ([s, *(f"{self.figure(s, name):.3f}" for name in self.headline)] for s in self.standings())
+        return html_table(self._heading(), ["", *self.headline], rows)

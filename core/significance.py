@@ -1,6 +1,6 @@
 """Intervals and tests over a run's per-case results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
@@ -36,7 +36,7 @@ class Comparison:
 
 def estimates(run: Run, measures: Sequence[str]) -> dict[str, dict[str, Estimate]]:
     """By system, then measure."""
-    draws = _bootstrap(run, measures)
+    draws = _bootstrap(run, measures, list(run.systems))
     return {
         system: {m: _estimate(run.figure(system, m), draws[system, m]) for m in measures}
         for system in run.systems
@@ -46,9 +46,11 @@ def estimates(run: Run, measures: Sequence[str]) -> dict[str, dict[str, Estimate
 def compare(run: Run, measure: str, pairs: Sequence[tuple[str, str]] = ()) -> list[Comparison]:
     """These pairs of systems, or every pair in the order of the standings."""
     pairs = pairs or list(combinations(run.standings(measure), 2))
-    draws = _bootstrap(run, [measure])
-    values = {system: run.per_case(system, measure) for system in run.systems}
-    paired = holm([_wilcoxon(values[a] - values[b]) for a, b in pairs])
+    if not pairs:
+        return []
+    values = {system: run.per_case(system, measure) for pair in pairs for system in pair}
+    draws = _bootstrap(run, [measure], list(values))
+    paired = _paired(values, pairs)
     return [
         Comparison(
             a,
@@ -59,6 +61,17 @@ def compare(run: Run, measure: str, pairs: Sequence[tuple[str, str]] = ()) -> li
         )
         for (a, b), p in zip(pairs, paired, strict=True)
     ]
+
+
+def paired_p_values(run: Run, measure: str) -> dict[frozenset[str], float]:
+    """The `wilcoxon` of `compare` for every pair, at a fraction of its cost."""
+    values = {system: run.per_case(system, measure) for system in run.systems}
+    pairs = list(combinations(values, 2))
+    return dict(zip(map(frozenset, pairs), _paired(values, pairs), strict=True))
+
+
+def _paired(values: Mapping[str, Floats], pairs: Sequence[tuple[str, str]]) -> list[float]:
+    return holm([_wilcoxon(values[a] - values[b]) for a, b in pairs])
 
 
 def mann_whitney(first: Floats, second: Floats) -> float:
@@ -96,9 +109,9 @@ def _estimate(value: float, draws: Floats) -> Estimate:
     return Estimate(value, float(low), float(high))
 
 
-def _bootstrap(run: Run, measures: Sequence[str]) -> dict[tuple[str, str], Floats]:
+def _bootstrap(run: Run, measures: Sequence[str], systems: Sequence[str]) -> dict[tuple[str, str], Floats]:
     """Resample the cases, alike for every system, and reduce each draw's means."""
-    keys = [(system, measure) for system in run.systems for measure in measures]
+    keys = [(system, measure) for system in systems for measure in measures]
     parts = np.array([part for key in keys for part in run.parts(*key)], np.float64)
     generator, size = np.random.default_rng(0), run.size
     batch = max(1, _CELLS // size)

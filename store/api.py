@@ -6,13 +6,15 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from propsuggest.core.corpus import Corpus
 from propsuggest.core.editing.completeness import Completeness, completeness
 from propsuggest.core.editing.holding_back import Offered
 from propsuggest.core.errors import Notice, UsageError
+from propsuggest.core.evaluation.grid import variants
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.progress import Progress, silent
 from propsuggest.core.rankers.base import Explanation, Ranker
@@ -22,11 +24,16 @@ from propsuggest.core.rankers.recoin import Recoin
 from propsuggest.core.rankers.registry import DEFAULT_RANKER, Value, built_in
 from propsuggest.core.runs import Run
 from propsuggest.core.terms import MAX_PROPERTY, Item, Term, format_term
+from propsuggest.store.experiments.controls import Later, TestItems, settings_from
 from propsuggest.store.experiments.evaluations import Experiments
 from propsuggest.store.experiments.models import Models
+from propsuggest.store.experiments.predictions import Files
 from propsuggest.store.ingest.sample import sample_store
 from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.lookup.items import StoredItem
+from propsuggest.store.lookup.naming import StoredNaming
+from propsuggest.store.lookup.suggestions import Suggestion as Suggestion
+from propsuggest.store.lookup.suggestions import Suggestions
 from propsuggest.store.sqlite.judgements import Judgements
 from propsuggest.store.sqlite.runs import Runs
 
@@ -37,19 +44,9 @@ if TYPE_CHECKING:
 
 Terms = str | StoredItem | Iterable[str | Term]
 Hide = str | Iterable[str | int]
-RankerName = str | type[Ranker]
+RankerName = str | type[Ranker] | Ranker
 Rankers = RankerName | Iterable[RankerName]
 _BATCH = 128
-
-
-class Suggestion(NamedTuple):
-    property: str
-    label: str
-    score: float
-    rules: int | None = None
-    """How many rules fired, for the context rankers."""
-    identifier: bool = False
-    possibly_deleted: bool = False
 
 
 def open_store(
@@ -62,17 +59,30 @@ def open_store(
     return Store(sample_store(progress) if path is None else path, wiki)
 
 
+def _listed(rankers: Rankers) -> tuple[RankerName, ...]:
+    return tuple(rankers) if isinstance(rankers, Iterable) and not isinstance(rankers, str) else (rankers,)
+
+
 class Store(Contents):
     """Several threads may use one."""
 
     def __init__(self, path: str | os.PathLike[str], wiki: str | None = None) -> None:
         super().__init__(path, wiki)
         self.runs, self.judgements = Runs(self.path), Judgements(self.path)
+        self.corpus.names = StoredNaming(self.names)
         self.models = Models(self.built)
         self.experiments = Experiments(self, self.models)
         self._chosen: dict[object, list[Choice]] = {}
         self._fitted: dict[Choice, Fitted] = {}
         self._fitting: dict[Choice, Lock] = {}
+        self._wiki_address = wiki
+
+    def __reduce__(self) -> tuple[type[Store], tuple[Path, str | None]]:
+        """Another process opens the same file."""
+        return type(self), (self.path, self._wiki_address)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self.path)!r})"
 
     def suggest(
         self,
@@ -84,7 +94,7 @@ class Store(Contents):
         *,
         all: bool = False,
         hide: Hide = (),
-    ) -> dict[str, list[Suggestion]]:
+    ) -> Suggestions:
         """What an item with these terms is missing, by each ranker.
 
         What an editor must not be offered is held back, unless `all` is set. So is what `hide` names.
@@ -101,9 +111,9 @@ class Store(Contents):
         *,
         all: bool = False,
         hide: Hide = (),
-    ) -> list[dict[str, list[Suggestion]]]:
+    ) -> list[Suggestions]:
         return [
-            {name: self.labelled(offered.candidates) for name, offered in answers.items()}
+            Suggestions({name: self.labelled(offered.candidates) for name, offered in answers.items()})
             for answers in self.offer(items, rankers, top, params, progress, all=all, hide=hide)
         ]
 
@@ -163,26 +173,56 @@ class Store(Contents):
         *,
         protocol: str | None = None,
         items: int | None = None,
-        seed: int = Settings.seed,
+        seed: int | Iterable[int] = Settings.seed,
         split: str = Settings.split,
         show_classes: bool = False,
-        later: Contents | str | os.PathLike[str] | None = None,
-        params: Mapping[str, Value] | None = None,
+        later: Later | None = None,
+        draw_seed: int | None = None,
+        test_items: TestItems | None = None,
+        shown: int | None = None,
+        without: str | Iterable[str] = (),
+        train_fraction: float | None = None,
+        predictions: Files | None = None,
+        params: Mapping[str, Any] | None = None,
         progress: Progress = silent,
     ) -> Run:
         """Measure rankers, by default all that are built in, on held-out items, and keep the run.
 
-        The protocol is by default `reconstruction`, or `later` if a later store is given.
+        The protocol is by default `reconstruction`, or `later` if a later store is given. A list of values in
+        `params` gives a variant each. `predictions` names the TREC runs that answer `export_cases`.
         """
-        path = self.experiments.path_to(later.path if isinstance(later, Contents) else later) if later else ""
-        protocol = protocol or ("later" if later else Settings.protocol)
-        settings = Settings(protocol, items, seed, split, show_classes, later=path)
-        return self.experiments.run_and_keep(self.choose(rankers or built_in(), params), settings, progress)
+        settings = settings_from(
+            self.experiments,
+            protocol=protocol,
+            items=items,
+            seed=seed,
+            split=split,
+            show_classes=show_classes,
+            later=later,
+            draw_seed=draw_seed,
+            test_items=test_items,
+            shown=shown,
+            without=without,
+            train_fraction=train_fraction,
+        )
+        choices = variants(_listed(rankers or built_in()), params)
+        return self.experiments.run_and_keep(choices, settings, progress, predictions)
+
+    def export_cases(self, folder: str | os.PathLike[str], **options: Any) -> tuple[int, int]:
+        """Write train.tsv and cases.jsonl for an outside system, and give the numbers of items and cases.
+
+        The options are those of `evaluate` that choose cases. The protocol is by default `leave-one-out`.
+        """
+        from propsuggest.store.exports.cases import export_cases
+
+        usual: dict[str, Any] = {} if options.get("later") else {"protocol": "leave-one-out"}
+        settings = settings_from(self.experiments, **(usual | options))
+        return export_cases(self.experiments.prepare(settings), Path(folder).expanduser())
 
     def choose(self, rankers: Rankers, params: Mapping[str, Value] | None = None) -> list[Choice]:
-        names = (
-            tuple(rankers) if isinstance(rankers, Iterable) and not isinstance(rankers, str) else (rankers,)
-        )
+        names = _listed(rankers)
+        if any(isinstance(name, Ranker) for name in names):
+            return choose(names, params)  # An instance may have been changed since the last call.
         key = names, repr(params)
         if key not in self._chosen:
             self._chosen[key] = choose(names, params)
@@ -202,7 +242,7 @@ class Store(Contents):
 
     def _training(self, choice: Choice, held_out: Settings | None) -> tuple[Corpus, int]:
         return (
-            (self.experiments.prepare(held_out).corpus_for(choice), held_out.seed)
+            (self.experiments.prepare(held_out).corpus_for(choice), held_out.training_seeds[0])
             if held_out
             else (self.corpus, 0)
         )

@@ -45,7 +45,7 @@ class SampledCorpus(Corpus):
 
     def __init__(self, whole: Corpus, items: ItemTable) -> None:
         self._items, self.size = items, len(items)
-        self.parts, self.classifiers = whole.parts, whole.classifiers
+        self.parts, self.classifiers, self.names = whole.parts, whole.classifiers, whole.names
         self.held_out = np.union1d(np.setdiff1d(whole.sample.ids, items.ids), [UNSAMPLED])
         self._remembered = lru_cache(8192)(self._count)
 

@@ -3,8 +3,11 @@
 import inspect
 from ast import literal_eval
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from itertools import chain, count
 from pkgutil import resolve_name
 
 import numpy as np
@@ -24,6 +27,8 @@ class Choice:
     entry: Entry
     factory: type[Ranker]
     changed: dict[str, Value] = field(default_factory=dict)
+    instance: Ranker | None = None
+    """If the user made the ranker. `changed` then only describes it, and each fit takes a copy."""
 
     def __hash__(self) -> int:
         return hash((self.name, self.entry.fixed.get("target")))
@@ -35,6 +40,8 @@ class Choice:
     @property
     def parameters(self) -> dict[str, Value]:
         """Every parameter that a user may set, with the value in force."""
+        if self.instance is not None:
+            return self.changed
         declared = inspect.signature(self.factory).parameters.values()
         defaults = {p.name: p.default for p in declared if p.default is not p.empty}
         return {
@@ -42,22 +49,29 @@ class Choice:
         } | self.changed
 
     def create(self) -> Ranker:
+        if self.instance is not None:
+            return deepcopy(self.instance)
         return self.factory(**self.entry.fixed, **self.changed)
 
     def with_parameter(self, name: str, value: Value) -> "Choice":
         parameters = self.parameters
+        if self.instance is not None:
+            raise UsageError(
+                f"{self.name} is already made, so it takes no parameter. Give its class instead."
+            )
         if name not in parameters:
             known = f"It has: {', '.join(parameters)}." if parameters else "It has none."
             raise UsageError(f"{self.entry.name} has no parameter {name!r}. {known}")
-        return replace(self, changed=self.changed | {name: _convert(name, value, parameters[name])})
+        declared = inspect.signature(self.factory).parameters[name]
+        return replace(self, changed=self.changed | {name: _convert(declared, value)})
 
 
 def choose(
-    names: Iterable[str | type[Ranker]],
+    names: Iterable[str | type[Ranker] | Ranker],
     params: Mapping[str, Value] | None = None,
     among: Sequence[Entry] = (),
 ) -> list[Choice]:
-    """Resolve names such as `WD`, `WD,AN`, `neural,discovered=false` and `module:Class`, or classes.
+    """Resolve names such as `WD`, `WD,AN`, `neural,discovered=false` and `module:Class`; classes; instances.
 
     A parameter goes to every chosen ranker that has it, or to one if it is written `ranker.name`.
     `among` are the rankers of a target other than the property, which has no others.
@@ -66,6 +80,8 @@ def choose(
     for name in names:
         if among:
             choices += _pick(name if isinstance(name, str) else repr(name), among)
+        elif isinstance(name, Ranker):
+            choices.append(_from_instance(name, choices))
         else:
             choices += _parse(name) if isinstance(name, str) else [_from_class(name)]
     for key, value in (params or {}).items():
@@ -81,7 +97,8 @@ def choose(
         choices = [c.with_parameter(parameter, value) if c in takers else c for c in choices]
     by_name: dict[str, Choice] = {}
     for choice in choices:
-        if by_name.setdefault(choice.name, choice).factory is not choice.factory:
+        first = by_name.setdefault(choice.name, choice)
+        if first.factory is not choice.factory or first.instance is not choice.instance:
             raise UsageError(f"Two different rankers are called {choice.name}. Rename one of the classes.")
     return list(by_name.values())
 
@@ -118,6 +135,22 @@ def _from_class(factory: object) -> Choice:
     return Choice(entry.name, entry, checked)
 
 
+def _from_instance(ranker: Ranker, others: Sequence[Choice]) -> Choice:
+    """Its parameters are the constructor's arguments that it keeps under their own names."""
+    choice, values = _from_class(type(ranker)), dict[str, Value]()
+    name = choice.name
+    for key, declared in inspect.signature(choice.factory).parameters.items():
+        if hasattr(ranker, key):
+            value = getattr(ranker, key)
+            value = value.item() if isinstance(value, np.generic) else value
+            plain = isinstance(value, Value)
+            values[key] = value if plain else repr(value)
+            name += f",{key}={value}" if plain and repr(value) != repr(declared.default) else ""
+    taken = {other.name for other in others if other.instance is not ranker}
+    names = chain([name], (f"{name} ({number})" for number in count(2)))
+    return replace(choice, name=next(n for n in names if n not in taken), changed=values, instance=ranker)
+
+
 def _load(entry: Entry) -> type[Ranker]:
     try:
         factory = resolve_name(entry.target)
@@ -147,8 +180,16 @@ def _checked(factory: object, name: str) -> type[Ranker]:
     return factory
 
 
-def _convert(name: str, value: Value, default: Value) -> Value:
-    """Typed text takes the type of the default; with no type to go by, it is read as a Python literal."""
+def _convert(declared: inspect.Parameter, value: Value) -> Value:
+    """Typed text takes the type of the default; with no type to go by, it is read as a Python literal.
+
+    People write 100 for any number, so only the annotation `int` rules out 0.5.
+    """
+    name, default = declared.name, declared.default
+    if type(default) is int and declared.annotation not in (int, "int") and isinstance(value, str):
+        with suppress(ValueError):
+            return int(value)
+        default = float(default)
     if not isinstance(value, str) or isinstance(default, str):
         return value.item() if isinstance(value, np.generic) else value
     try:
@@ -160,6 +201,6 @@ def _convert(name: str, value: Value, default: Value) -> Value:
             return value
         kind = {bool: "true or false", int: "a whole number"}.get(type(default), "a number")
         raise UsageError(
-            f"The parameter {name} takes {kind}, like its default {default}, not {value!r}."
+            f"The parameter {name} takes {kind}, like its default {declared.default}, not {value!r}."
         ) from None
     return converted

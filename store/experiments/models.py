@@ -68,6 +68,8 @@ class Models:
 
 def _trains(choice: Choice) -> bool:
     """Whether it has a model to keep. Code in no file, as in a notebook, cannot be told from its edits."""
+    if choice.instance is not None:
+        return False  # Its parameters need not tell all that it holds.
     return choice.factory.state is not Ranker.state and _own_code(choice.factory) is not None
 
 

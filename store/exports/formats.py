@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +12,27 @@ from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
 from propsuggest.core.runs import Origin, Run
 from propsuggest.core.text import printable
 from propsuggest.store.exports.delimited import to_csv
+from propsuggest.store.exports.figures import FIGURE_FORMATS, chosen_chart, export_figure
 from propsuggest.store.exports.files import replacing
 from propsuggest.store.exports.html import to_html
 from propsuggest.store.exports.latex import to_latex
 from propsuggest.store.exports.markdown import to_markdown
+from propsuggest.store.exports.marks import marked
 from propsuggest.store.exports.trec import export_trec
 from propsuggest.store.reports.evaluation_tables import learned_from
 from propsuggest.store.reports.kinds import kind_of
 from propsuggest.store.reports.report import Cell, Report, Table
 from propsuggest.store.reports.run_report import check_request, run_report
 
-FORMATS = {"html": ".html", "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex", "trec": ""}
+FORMATS = {
+    "html": ".html",
+    "csv": ".csv",
+    "json": ".json",
+    "markdown": ".md",
+    "latex": ".tex",
+    **FIGURE_FORMATS,
+    "trec": "",
+}
 """With each one's usual suffix. TREC files go into a folder."""
 
 
@@ -49,10 +60,14 @@ def render(report: Report, format: str) -> str:
 
 
 def render_run(run: Run, format: str, tables: Sequence[str] | None = None, measure: str | None = None) -> str:
-    check_request(run, tables, measure, format)
+    name = check_request(run, tables, measure, format)
+    if format == "csv" and tables and tables[0] == "classes":
+        tables = ["all-classes"]
     report = run_report(run, tables or (["measures"] if format == "csv" else None), measure)
     if format == "csv":
         report = replace(report, tables=[_standing_alone(report.tables[0], run)])
+    if format == "latex":
+        report = replace(report, tables=[marked(table, run, name) for table in report.tables])
     if format != "json":
         return render(report, format)
     details = {name: system.details for name, system in run.systems.items()}
@@ -69,8 +84,15 @@ def _standing_alone(table: Table, run: Run) -> Table:
         facts["learned from"] = lambda row: learned_from(run.systems[str(row[0])])
     if "twin" in run.cases and table.key == "measures":
         facts["cases with a twin"] = lambda _: int(run.cases["twin"].sum())
+    if table.key == "measures" and all("length" in system.parts for system in run.systems.values()):
+        for part, heading in (("length", "mean length"), ("empty", "no candidate")):
+            facts[heading] = partial(_mean_of, run, part)
     rows = [[*row, *(fact(row) for fact in facts.values())] for row in table.rows]
     return replace(table, columns=[*table.columns, *facts], rows=rows)
+
+
+def _mean_of(run: Run, part: str, row: list[Cell]) -> float:
+    return float(run.systems[str(row[0])].parts[part].mean())
 
 
 def format_of(path: Path) -> str:
@@ -89,13 +111,25 @@ def export_run(
     format: str | None = None,
     tables: Sequence[str] | None = None,
     measure: str | None = None,
+    figure: str | None = None,
 ) -> None:
-    """Write a run's report, in the format that the file's suffix implies unless one is named."""
-    path = Path(path).expanduser()
-    kind_of(run)
+    """Write a run's report, in the format that the file's suffix implies unless one is named.
+
+    SVG and PDF hold one figure and no table.
+    """
+    path, kind = Path(path).expanduser(), kind_of(run)
+    format = format or format_of(path)
+    if format not in FORMATS:
+        raise UsageError(f"This cannot be written as {format}. Choose one of: {', '.join(FORMATS)}.")
+    if format in FIGURE_FORMATS:
+        chart = chosen_chart(kind.charts(run), figure, check_request(run, None, measure))
+        export_figure(chart, path, format, run.typed(Origin).caveats)
+        return
+    if figure is not None:
+        raise UsageError("A figure goes in a file of its own. End its name in .svg or .pdf.")
     if format == "trec":
         export_trec(run, path)
         return
-    text = render_run(run, format or format_of(path), tables, measure)
+    text = render_run(run, format, tables, measure)
     with replacing(path) as file:
         file.write(text)

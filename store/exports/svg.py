@@ -7,7 +7,7 @@ from propsuggest.store.reports.report import Chart
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 520, 320, 60, 16, 12, 44
 # Okabe and Ito's colours. Dashes and markers tell series apart as well.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
 _DASHES = ("none", "6 3", "2 3")
 _MARKERS = ("M-3-3h6v6h-6z", "M0-4l4 7h-8z", "M0-4l4 4-4 4-4-4z", "M0 4l4-7h-8z", "M-3 0a3 3 0 1 0 0-.01z")
 
@@ -37,7 +37,7 @@ def figure(chart: Chart) -> str:
     legend = []
     for number, (name, points) in enumerate(chart.series.items()):
         if bars:
-            stroke = f'stroke="{_COLOURS[0]}" stroke-width="{max(1, 0.8 * (x(1) - x(0))):.1f}"'
+            stroke = f'stroke="{COLOURS[0]}" stroke-width="{max(1, 0.8 * (x(1) - x(0))):.1f}"'
             shapes += [f'<path d="M{x(a)} {y(0)}V{y(b)}" {stroke}/>' for a, b in points]
             continue
         placed = [(x(a), y(b), f"{name}: {a:.4g}, {b:.4g}") for a, b in points]
@@ -66,8 +66,8 @@ def _frame(chart: Chart, x: _Axis, y: _Axis) -> list[str]:
 
 
 def _series(number: int, points: list[tuple[float, float, str]], *, joined: bool) -> str:
-    colour, marker = _COLOURS[number % len(_COLOURS)], _MARKERS[number % len(_MARKERS)]
-    dashes = _DASHES[number // len(_COLOURS) % len(_DASHES)]
+    colour, marker = COLOURS[number % len(COLOURS)], _MARKERS[number % len(_MARKERS)]
+    dashes = _DASHES[number // len(COLOURS) % len(_DASHES)]
     through = " ".join(f"{a},{b}" for a, b, _ in points)
     line = f'<polyline points="{through}" fill="none" stroke="{colour}" stroke-dasharray="{dashes}"/>'
     marks = (

@@ -15,7 +15,7 @@ from propsuggest.core.rankers.base import Ranker
 from propsuggest.core.ranking import Scores
 
 class Rarest(Ranker):
-    def __init__(self, power=1.0, flip=True, steps=1):
+    def __init__(self, power=1.0, flip=True, steps: int = 1):
         self.scale = -power if flip else power
     def fit(self, corpus, seed, progress):
         self.row = corpus.properties.counts * self.scale
@@ -144,8 +144,8 @@ def test_parameters_of_any_type_are_kept_with_the_run(own_store):
 
 def test_mistakes_from_python_are_named(labelled):
     rarest = importlib.import_module("own_rankers").Rarest
-    with pytest.raises(UsageError, match="An instance of Rarest"):
-        labelled.suggest("P31", rarest())
+    with pytest.raises(UsageError, match="An instance of object"):
+        labelled.suggest("P31", object())
     with pytest.raises(UsageError, match="Two different rankers are called WD"):
         labelled.suggest("P31", ["WD", type("WD", (rarest,), {})])
     with pytest.raises(UsageError, match="as a list"):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from propsuggest.core.errors import PropsuggestError
+from propsuggest.core.errors import PropsuggestError, UsageError
 from propsuggest.tui.cli.options import Format, FormatOption, MeasureOption, StoreOption, TableOption, takes
 from propsuggest.tui.cli.output import opened, print_report, say
 
@@ -104,15 +104,26 @@ def export(
     run: RunArgument = None,
     store: StoreOption = None,
     format: Annotated[
-        str | None, takes("NAME", "html, csv, json, markdown, latex or trec. By default the suffix tells.")
+        str | None,
+        takes("NAME", "html, csv, json, markdown, latex, svg, pdf or trec. By default the suffix tells."),
     ] = None,
     table: TableOption = None,
     measure: MeasureOption = None,
+    figure: Annotated[
+        str | None,
+        takes("NAME", "For svg and pdf: hit, recall, precision, mrr, reconstruction, reliability or sizes."),
+    ] = None,
 ) -> None:
     """Write a run to a file. `--table items` gives the results for each item."""
-    from propsuggest.store.exports.formats import export_run
+    from propsuggest.store.exports.figures import FIGURE_FORMATS
+    from propsuggest.store.exports.formats import export_run, format_of
 
-    export_run(_runs(store).load(run), output, format and format.lower(), table, measure)
+    format = format.lower() if format else format_of(output)
+    if table and format in FIGURE_FORMATS:
+        raise UsageError(
+            f"A {format.upper()} file holds a figure. Write tables to .tex, or leave out --table."
+        )
+    export_run(_runs(store).load(run), output, format, table, measure, figure)
     say(f"Wrote {output}.")
 
 
