@@ -20,6 +20,8 @@ _SANDBOXES = 368, 369, 370, 578, 626, 855, 1106, 1450, 2368, 2535, 2536, 4045, 4
 NEVER_SUGGESTED = frozenset(_IMPORT_REFERENCES + _OBSOLETE + _MIRRORED + _SANDBOXES)
 """Wikidata's own setting, `$wgPropertySuggesterDeprecatedIds`."""
 DEATHS = frozenset({20, 119, 157, 509, 535, 570, 965, 1196, 1442, 4602})
+SIGNS_OF_DEATH = DEATHS - {119, 535, 965, 1442}
+"""A grave is none, since the living may have chosen theirs: George W. Bush has a Find a Grave page."""
 LONGEST_LIFE = 110
 
 
@@ -116,4 +118,6 @@ class HoldingBack:
 
     def _may_be_living(self, item: Item) -> bool:
         born = birth_year(item)
-        return born is not None and born >= date.today().year - LONGEST_LIFE and self._deaths.isdisjoint(item)
+        return (
+            born is not None and born >= date.today().year - LONGEST_LIFE and SIGNS_OF_DEATH.isdisjoint(item)
+        )

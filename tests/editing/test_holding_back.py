@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from wiki_data import ANCIENT, DEAD, LIVING, YOUNG, wiki_store
 
 from propsuggest.core.editing.holding_back import Ground
-from propsuggest.core.errors import UsageError
+from propsuggest.core.errors import Notice, UsageError
 from propsuggest.core.terms import make_item, make_term
 
 TERMS = st.sets(st.sampled_from([21, 569, 570, 625, 17, 18, 225, make_term(31, 5), make_term(31, 515)]))
@@ -39,6 +39,8 @@ def test_a_conflict_holds_both_ways_but_one_with_a_value_leaves_the_property_ope
 
 def test_only_who_may_be_living_is_offered_no_death(store):
     assert "P20" not in offered(store, store.items.get(LIVING).terms)
+    with pytest.warns(Notice):
+        assert "P570" not in offered(store, [f"P569={YOUNG}", "P31=Q5", "P535", "P119"])
     assert "P20" in offered(store, store.items.get(DEAD).terms)
     assert "P570" in offered(store, store.items.get(ANCIENT).terms)
     assert "P570" in offered(store, ["P31=Q5", "P569"])
