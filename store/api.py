@@ -38,8 +38,8 @@ from propsuggest.store.sqlite.judgements import Judgements
 from propsuggest.store.sqlite.runs import Runs
 
 if TYPE_CHECKING:
+    from propsuggest.store.reports.worklist import Worklist
     from propsuggest.store.review.reviewer import Reviewer
-    from propsuggest.store.review.worklist import Worklist
     from propsuggest.store.sources.streams import Source
 
 Terms = str | StoredItem | Iterable[str | Term]

@@ -33,7 +33,7 @@ from propsuggest.tui.state.session import Session
 from propsuggest.tui.state.shell import Shell
 from propsuggest.tui.themes import DARK, LIGHT
 
-PAGES = ("Explore", "Replay", "Evaluate", "Judge", "Data", "Books")
+PAGES = ("Explore", "Replay", "Evaluate", "Judge", "Data", "Books", "Review")
 """Each is imported when it is first shown."""
 
 

@@ -71,7 +71,10 @@ class Fitted:
             explanation = (self if item else _popularity(self.corpus)).ranker.explain(item, prop)
         if explanation.kind != "influence":
             return explanation
-        felt = (reason for reason in explanation.reasons if abs(reason.weight) >= _NEGLIGIBLE)
+        felt = [reason for reason in explanation.reasons if abs(reason.weight) >= _NEGLIGIBLE]
+        # "instance of" says nothing beside "instance of = human".
+        valued = {(t & MAX_PROPERTY, r.weight > 0) for r in felt for t in r.terms if t > MAX_PROPERTY}
+        felt = [r for r in felt if len(r.terms) != 1 or (r.terms[0], r.weight > 0) not in valued]
         reasons = sorted(felt, key=lambda reason: (reason.weight < 0, -abs(reason.weight)))
         if not reasons or reasons[0].weight < 0:
             reasons.insert(0, _best_rule(self.corpus, item, prop))

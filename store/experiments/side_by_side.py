@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from propsuggest.core.comparison.agreement import Agreement, agreements, disagreement, offered_once
 from propsuggest.core.corpus import Part
+from propsuggest.core.editing.births import DATE_OF_BIRTH, birth_year, dated
+from propsuggest.core.editing.holding_back import SIGNS_OF_DEATH, Held, HoldingBack
 from propsuggest.core.errors import PropsuggestError
 from propsuggest.core.evaluation.protocols.base import SHOWN
 from propsuggest.core.evaluation.protocols.leave_one_out import WORST_RANK
@@ -16,6 +18,8 @@ from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.lookup.items import StoredItem
 
 _TRIED = 10
+_DRAWS_FOR_A_LABEL = 20
+_BRIEF_LABEL = 36
 _OTHER_TERMS = 2
 _FAMILIAR = 0.004
 """A class with this share of the items is one that an audience is likely to know."""
@@ -32,6 +36,11 @@ class SideBySide:
     offered_once: set[int]
     agreements: list[Agreement]
     failures: dict[str, PropsuggestError]
+    rankings: dict[str, list[Candidate]]
+    held: dict[str, list[Held]]
+    """What would have been in each list."""
+    silences: dict[str, str]
+    """Why a list is empty."""
 
 
 class Example(NamedTuple):
@@ -41,28 +50,23 @@ class Example(NamedTuple):
 
 
 def side_by_side(
-    store: Contents, rankers: Mapping[str, Fitted], item: Item, identifiers: bool = True
+    store: Contents, rankers: Mapping[str, Fitted], item: Item, holding_back: HoldingBack
 ) -> SideBySide:
-    hidden = frozenset() if identifiers else store.names.identifiers
-    rankings, failures = {}, {}
+    rankings, held, failures, silences = {}, {}, {}, {}
     for name, ranker in rankers.items():
         try:
-            rankings[name] = _ranking(ranker, item, hidden)
+            rankings[name] = holding_back.offer(ranker, [item], WORST_RANK)[0].candidates
+            held[name] = holding_back.offer(ranker, [item], SHOWN)[0].held
+            if not rankings[name]:
+                silences[name] = (
+                    "All its suggestions are held back." if held[name] else ranker.why_nothing(item)
+                )
         except PropsuggestError as error:
             failures[name] = error
     lists = {name: ranking[:SHOWN] for name, ranking in rankings.items()}
     ranks = {name: {c.property: n for n, c in enumerate(ranking, 1)} for name, ranking in rankings.items()}
-    same = agreements(rankers, item, lists, store.summary.classes > 0)
-    return SideBySide(item, lists, ranks, offered_once(list(lists.values())), same, failures)
-
-
-def _ranking(ranker: Fitted, item: Item, hidden: frozenset[int]) -> list[Candidate]:
-    for depth in (WORST_RANK, len(ranker.corpus.properties)):
-        (candidates,) = ranker.suggest([item], depth)
-        kept = [candidate for candidate in candidates if candidate.property not in hidden]
-        if len(kept) >= SHOWN or len(candidates) < depth:
-            break
-    return kept
+    same, once = agreements(rankers, item, lists, store.summary.classes > 0), offered_once([*lists.values()])
+    return SideBySide(item, lists, ranks, once, same, failures, rankings, held, silences)
 
 
 def find_example(store: Contents, rankers: Mapping[str, Fitted], generator: random.Random) -> Example:
@@ -71,7 +75,8 @@ def find_example(store: Contents, rankers: Mapping[str, Fitted], generator: rand
     names = store.names
 
     def merit(example: Example) -> float:
-        lists = list(side_by_side(store, rankers, make_item(example.terms)).lists.values())
+        item = dated(make_item(example.terms), birth_year(example.source and example.source.terms))
+        lists = list(side_by_side(store, rankers, item, store.holding_back()).lists.values())
         gap = disagreement(lists)
         shown = [*example.terms, *(candidate.property for candidates in lists for candidate in candidates)]
         hard = sum(t in names.identifiers or names.label(t)[1:].isdigit() for t in shown)
@@ -80,15 +85,24 @@ def find_example(store: Contents, rankers: Mapping[str, Fitted], generator: rand
         rules = store.corpus.rules(example.terms[0])
         familiar = rules is not None and rules.support >= _FAMILIAR * store.corpus.size
         rich = example.source is not None and len(properties_of(example.source.terms)) > SHOWN
-        return 4 * (gap > 0) + gap + full + familiar + (rich + named) / 2 - hard / len(shown)
+        brief = example.source is not None and len(example.source.label) <= _BRIEF_LABEL
+        needed = 8 * named + 6 * all(lists) + 4 * (gap > 0)
+        return needed + gap + full + familiar + rich + brief - hard / len(shown)
 
     return max((draw(store, generator) for _ in range(_TRIED)), key=merit)
 
 
 def _part_of_an_item(store: Contents, generator: random.Random) -> Example:
-    item = store.items.random(generator)
-    classes = store.corpus.classes(item.terms)
-    return Example(_with_others(store, classes[:1], properties_of(item.terms), generator), item)
+    for _ in range(_DRAWS_FOR_A_LABEL):
+        item = store.items.random(generator)
+        if item.label != item.id and len(properties_of(item.terms)) > 1 + _OTHER_TERMS:
+            break
+    first, others = store.corpus.classes(item.terms)[:1], properties_of(item.terms)
+    # A part of a person says whether they may be living, so that what is held back is right for the whole.
+    if birth_year(item.terms) is not None:
+        living = SIGNS_OF_DEATH.isdisjoint(item.terms)
+        first, others = [*first, *[DATE_OF_BIRTH] * living], [p for p in others if p != DATE_OF_BIRTH]
+    return Example(_with_others(store, first, others, generator), item)
 
 
 def _from_rules(store: Contents, generator: random.Random) -> Example:

@@ -9,18 +9,21 @@ from propsuggest.store.reports.report import Cell, Report, Table, cell_text
 
 
 def to_html(report: Report) -> str:
-    style = files(__package__).joinpath("report.css").read_text("utf-8")
     tables = [_table(table) for table in report.tables]
+    figures = f'<div class="figures">{"".join(map(figure, report.charts))}</div>'
+    return page(report.title, report.notes, [*tables[:1], figures, *tables[1:]])
+
+
+def page(title: str, notes: list[str], markup: list[str]) -> str:
+    style = files(__package__).joinpath("report.css").read_text("utf-8")
     return "\n".join(
         [
             '<!DOCTYPE html><html lang="en"><meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width">',
-            f"<title>{escape(report.title)}</title><style>{style}</style>",
-            f"<h1>{escape(report.title)}</h1>",
-            *(f"<p>{escape(note)}</p>" for note in report.notes),
-            *tables[:1],
-            f'<div class="figures">{"".join(map(figure, report.charts))}</div>',
-            *tables[1:],
+            f"<title>{escape(title)}</title><style>{style}</style>",
+            f"<h1>{escape(title)}</h1>",
+            *(f"<p>{escape(note)}</p>" for note in notes),
+            *markup,
             "</html>\n",
         ]
     )

@@ -9,6 +9,9 @@ from propsuggest.core.progress import Progress
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.runs import Run
 from propsuggest.store.api import Store
+from propsuggest.store.lookup.wiki import Wiki
+from propsuggest.store.reports.worklist import Worklist
+from propsuggest.store.review.request import Request
 from propsuggest.store.sqlite.summary import Summary
 
 
@@ -19,6 +22,14 @@ def train(path: Path, choice: Choice, held_out: Settings | None, progress: Progr
 
 def evaluate(path: Path, choices: Sequence[Choice], settings: Settings, progress: Progress) -> Run:
     return Store(path).experiments.run_and_keep(choices, settings, progress)
+
+
+def review(
+    path: Path, wiki: Wiki | None, sources: list[str], request: Request, progress: Progress
+) -> Worklist:
+    store = Store(path)
+    store.wiki = wiki
+    return store.reviewer.review(sources, request, progress)
 
 
 def build(*arguments: Any, **options: Any) -> Summary:

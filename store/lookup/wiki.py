@@ -14,6 +14,7 @@ from propsuggest.store.lookup.items import StoredItem
 WIKIDATA = "https://www.wikidata.org"
 IDS_A_REQUEST = 50
 """The API's limit."""
+_IN_TURN = Lock()
 
 
 class _Reply(msgspec.Struct):
@@ -40,7 +41,6 @@ class Wiki:
         else:
             root = f"{path}/".partition("/wiki/")[0].partition("/entity/")[0].rstrip("/").removesuffix("/w")
             self._scripts = f"{site}{root}/w"
-        self._in_turn = Lock()
 
     def page(self, entity_id: str) -> str:
         """A special page finds the entity, whatever the wiki calls its namespace."""
@@ -66,7 +66,7 @@ class Wiki:
 
         wanted, api = Wanted(language=language), f"{self._scripts}/api.php"
         asked = {"ids": "|".join(ids), "props": "info|labels|claims", "languages": "|".join(wanted.languages)}
-        with self._in_turn:
+        with _IN_TURN:
             body = fetch(f"{api}?{urlencode({'action': 'wbgetentities', 'format': 'json', **asked})}")
         wrong = InputError(
             f"{api} does not answer as a Wikibase does. Give --wiki the address of its api.php."

@@ -13,23 +13,21 @@ class Scale(NamedTuple):
     meaning: str
 
 
-COMMONEST = Scale(True, "share of all items", "The share of all items that have the property.")
+COMMONEST = Scale(True, "% of all", "The share of all items that have the property.")
 """Of `popularity`, which also answers for every ranker when the item is empty."""
 _PROBABILITIES = {
-    "next": Scale(True, "chance it is next", "The chance that this is the next property that the item gets."),
-    "later": Scale(True, "chance it is added", "The chance that the item goes on to get the property."),
+    "next": Scale(True, "chance next", "The chance that this is the next property that the item gets."),
+    "later": Scale(True, "chance to get", "The chance that the item goes on to get the property."),
 }
 _BY_NAME = {
     "popularity": COMMONEST,
-    "Recoin": Scale(True, "share of peers", "The share of the item's peers that have the property."),
-    "SchemaTree": Scale(True, "share of matches", "The share of the matching items that have the property."),
+    "Recoin": Scale(True, "% of peers", "The share of the item's peers that have the property."),
+    "SchemaTree": Scale(True, "% matches", "The share of the matching items that have the property."),
 }
 _SHARES = Scale(
     False, "sum of shares", "For each term, the share of its items that have the property, summed."
 )
-_COUNTS = Scale(
-    False, "sum of item counts", "For each term, how many of its items have the property, summed."
-)
+_COUNTS = Scale(False, "sum of counts", "For each term, how many of its items have the property, summed.")
 _UNKNOWN = Scale(False, "score, no unit", "A score with no unit: only its order counts.")
 
 

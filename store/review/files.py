@@ -37,7 +37,7 @@ class Files:
         self._skip_broken, self._allow_partial = skip_broken, allow_partial
         self.listed: list[int] = []
         self.notes: list[str] = []
-        self._numbered = self._broken = 0
+        self._numbered = self._broken = self._loose = 0
 
     def items(self, sources: list[str]) -> Iterator[list[StoredItem]]:
         labelled: list[int] = []
@@ -67,6 +67,11 @@ class Files:
             joined = parts.joined()
             while batch := list(islice(joined, _ITEMS_AT_ONCE)):
                 yield [_joined(*each) for each in batch]
+        if self._loose:
+            self.notes.append(
+                f"{self._loose:,} statement nodes lie apart from their rank or value, and may have "
+                "been missed. Build a store from the source, and review that."
+            )
         if self._broken:
             self.notes.append(f"Broken lines were passed over: {self._broken:,}.")
 
@@ -96,6 +101,8 @@ class Files:
                     raise first.error(stream.name, "Correct it, or pass over such lines with --skip-broken.")
                 line, self._broken = line + parsed.lines, self._broken + parsed.broken
                 array_open = array_open if parsed.array_open is None else parsed.array_open
+                if (nodes := parsed.tables.get("nodes")) is not None:
+                    self._loose += int(np.count_nonzero(nodes["item"].to_numpy() > 0))
                 self.notes += parsed.notes[: max(0, _MOST_NOTES - len(self.notes))]
                 self._progress(
                     Update(f"Reviewing {stream.short_name}", stream.consumed, stream.size, "bytes")

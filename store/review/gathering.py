@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from propsuggest.core.editing.births import DATE_OF_BIRTH, birth_year, dated
 from propsuggest.core.errors import UsageError
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.terms import parse_id
@@ -27,15 +28,16 @@ def gather(
     ids = [None if os.path.lexists(source) else parse_id(os.fspath(source), "Q") for source in sources]
     listed = list(filter(None, ids))
     if paths := [source for source, number in zip(sources, ids, strict=True) if not number]:
-        from propsuggest.store.ingest.options import list_sources
+        from propsuggest.store.ingest.listing import Listing
         from propsuggest.store.readers.parsed import Wanted
         from propsuggest.store.review.files import Files
 
         wanted = Wanted(store.corpus.classifiers, store.summary.language)
         files = Files(wanted, request.skip_broken, request.allow_partial, progress)
-        yield from files.items(list_sources(paths, []))
+        listing = Listing([])
+        yield from (_filled(store, batch) for batch in files.items(listing.sources(paths)))
         listed += files.listed
-        notes += files.notes
+        notes += [*listing.notes, *files.notes]
     listed = list(dict.fromkeys(listed))
     unknown = listed if store.summary.numbered else []
     if not store.summary.numbered:
@@ -46,6 +48,21 @@ def gather(
         notes += [f"{store.wiki.name} does not have {_some(absent)}."] if absent else []
     elif unknown:
         notes.append(f"This store does not hold {_some(unknown)}. --wiki URL fetches such items.")
+
+
+def _filled(store: Contents, items: list[StoredItem]) -> list[StoredItem]:
+    """A table may lack the label or the year of birth that the store knows."""
+
+    def lacks(item: StoredItem) -> bool:
+        undated = birth_year(item.terms) is None and DATE_OF_BIRTH in item.terms
+        return item.id[0] == "Q" and (item.label == item.id or undated)
+
+    def fill(item: StoredItem, stored: StoredItem) -> StoredItem:
+        terms = dated(item.terms, birth_year(item.terms) or birth_year(stored.terms))
+        return item._replace(label=stored.label if item.label == item.id else item.label, terms=terms)
+
+    known = {} if store.summary.numbered else store.items.many([i.number for i in items if lacks(i)])
+    return [fill(item, known[item.number]) if item.number in known else item for item in items]
 
 
 def _stored(

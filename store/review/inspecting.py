@@ -8,7 +8,7 @@ from propsuggest.core.editing.constraints import Kind
 from propsuggest.core.editing.oddness import Oddness, Unlikely
 from propsuggest.core.terms import Item, property_of, value_of
 from propsuggest.store.lookup.contents import Contents
-from propsuggest.store.review.worklist import Finding
+from propsuggest.store.reports.worklist import Finding
 
 _NAMED_VALUES = 3
 
@@ -47,7 +47,7 @@ class Inspector:
         for breach in requirements(self._store.constraints, item, number):
             values = [self._names.label(term) for term in breach.terms if value_of(term)]
             which = f", as {' or '.join(values)}" if 0 < len(values) <= _NAMED_VALUES else ""
-            reason = f"required by “{self._names.label(breach.property)}” (P{breach.property}){which}"
+            reason = f"required by “{self._names.label(breach.property)}”{which}"
             found.setdefault(property_of(breach.terms[0]), reason)
         return found
 
@@ -62,7 +62,7 @@ class Inspector:
         return prop, f"conflicts with “{self._names.describe(other)}”, by a constraint of P{breach.property}"
 
     def _rarity(self, unlikely: Unlikely) -> str:
-        group = f"{unlikely.support:,} other stored items with “{self._names.describe(unlikely.term)}”"
+        group = f"{unlikely.support:,} other items with “{self._names.describe(unlikely.term)}”"
         if not unlikely.count:
             return f"none of the {group} has it"
         return f"only {unlikely.count:,} of the {group} {'has' if unlikely.count == 1 else 'have'} it"

@@ -21,11 +21,11 @@ from propsuggest.store.experiments.models import Models
 from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.lookup.items import StoredItem
 from propsuggest.store.reports.scales import scale_of
+from propsuggest.store.reports.worklist import Finding, Reviewed, Worklist
 from propsuggest.store.review.folds import STRANGER, Folds
 from propsuggest.store.review.gathering import gather
 from propsuggest.store.review.inspecting import Inspector
 from propsuggest.store.review.request import Request
-from propsuggest.store.review.worklist import Finding, Reviewed, Worklist
 from propsuggest.store.sources.streams import Source
 
 NEED_DEPTH = 7
@@ -135,11 +135,7 @@ class Reviewer:
         figures = completeness(recoin, holding_back, [i.terms for i in items], list(map(self.own, items)))
         for scored, item, (share, _) in zip(best, items, figures, strict=True):
             missing, odd = self._missing(scored, holding_back, top), scored.odd or self._odd(item)
-            label = (
-                self._store.names.label(make_term(1, item.number)) if item.label == item.id else item.label
-            )
-            label = label if item.id[0] == "Q" else item.id
-            yield Reviewed(item.id, label, share, scored.need, missing, odd, item.terms)
+            yield Reviewed(item.id, item.label, share, scored.need, missing, odd, item.terms)
 
     def _missing(self, scored: _Scored, holding_back: HoldingBack, top: int) -> list[Finding]:
         item, names = scored.item.terms, self._store.names

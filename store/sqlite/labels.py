@@ -56,7 +56,12 @@ class Labels:
 
     def items_labelled(self, label: str) -> list[Entity]:
         query = f"SELECT id, {_COLUMNS} FROM labels WHERE id GLOB 'Q*' AND label = ? COLLATE NOCASE"
-        return [_entity(*row) for row in self._rows(query, label)]
+        # A store in another language has the English label as the first alias.
+        english = query.replace("label = ?", "substr(aliases, 1, instr(aliases || '|', '|') - 1) = ?")
+        rows = self._rows(query, label)
+        if not rows and self._built.summary.language != "en":
+            rows = self._rows(english, label)
+        return [_entity(*row) for row in rows]
 
     def search(self, text: str, scope: str | None, limit: int = -1, *, phrase: bool = False) -> list[Match]:
         """Terms whose names have words that start with these, or this very phrase; the commonest first.

@@ -58,9 +58,11 @@ async def test_building_a_store_opens_it(tiny_store):
         await app.enter("absent.tsv")
         assert "absent.tsv" in await app.dismiss_error()
         await app.press("b")
+        app("#language").value, app("#classifiers").value = "de", "P31, P106"
         await app.enter("'mine.tsv'")
         await app.until("wikidata.db · 2 items")
-        assert open_store("wikidata.db").summary.properties == 3
+        summary = open_store("wikidata.db").summary
+        assert (summary.properties, summary.language, summary.classifiers) == (3, "de", ["P31", "P106"])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a named pipe stands in for a dump that takes long")

@@ -15,7 +15,7 @@ def terms(app):
 
 
 def lists(app):
-    return {column.title: [row.id for row in column.rows] for column in app("Columns").columns}
+    return {column.title: [row.id for row in column.rows[:7]] for column in app("Columns").columns}
 
 
 def expected(store, given, rankers=("SN", "AN", "WD"), top=7):
@@ -116,7 +116,7 @@ async def test_opening_a_stored_item_by_name_by_id_and_at_random(tiny_store):
         await app.enter("quill ad")
         item = store.items.get("Q42").terms
         assert make_item(app.app.screen.draft.terms) == item
-        completeness = store.ranker(store.choose("Recoin")[0]).ranker.completeness(item)
+        completeness = store.completeness(item, item).share
         assert f"{completeness:.0%} complete beside its peers: painter" in app.text
 
         await app.press("ctrl+o")
@@ -137,7 +137,7 @@ async def test_the_highlight_its_ranks_the_marks_and_the_reasons(tiny_store):
         assert [int(part.split()[0]) for part in footers.split("rank")[1:]] == [
             ranking.index(prop) + 1 for ranking in deep.values()
         ]
-        assert app.text.count("▷") == sum(prop in shown[name] for name in ("SN", "AN"))
+        assert app.text.count("▷") == sum(prop in deep[name][:11] for name in ("SN", "AN"))
         marked = {row.id for column in app("Columns").columns for row in column.rows if row.mark == "◆"}
         assert marked == set(shown["WD"]) - set(shown["SN"]) != set()
         (reason,) = open_store(tiny_store).explain(terms(app), prop, "WD").reasons

@@ -91,9 +91,11 @@ class Driver:
 
 
 @asynccontextmanager
-async def driving(store, rankers=("SN", "AN", "WD"), size=(120, 40), page=None, seed=0, shown=True):
+async def driving(
+    store, rankers=("SN", "AN", "WD"), size=(120, 40), page=None, seed=0, shown=True, wiki=None
+):
     """The app on a store's path, ready for keys. An error dialog that is left open fails the test."""
-    app = Propsuggest(store and open_store(store), choose(rankers), shown, seed=seed)
+    app = Propsuggest(store and open_store(store, wiki=wiki), choose(rankers), shown, seed=seed)
     async with app.run_test(size=size) as pilot:
         driver = Driver(pilot)
         await driver.until(lambda: isinstance(app.screen, Page))

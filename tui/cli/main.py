@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from propsuggest.tui.cli import build, challenge, evaluate, export, info, rankers, runs, suggest
+from propsuggest.tui.cli import build, challenge, evaluate, export, info, rankers, review, runs, suggest
 from propsuggest.tui.cli.running import run
 
 app = typer.Typer(
@@ -40,6 +40,7 @@ def _options(
 app.command()(build.build)
 app.command()(info.info)
 app.command()(suggest.suggest)
+app.command()(review.review)
 app.command()(evaluate.evaluate)
 app.command()(rankers.rankers)
 app.add_typer(runs.app, name="runs")

@@ -19,10 +19,19 @@ class _Console(Console):
         raise BrokenPipeError
 
 
-def print_tables(report: Report) -> None:
+def terminal() -> Console:
     console = _Console(highlight=False, markup=False, emoji=False)
     if not console.is_terminal:
         console.width = _PIPE_WIDTH
+    return console
+
+
+def blank_table() -> RichTable:
+    return RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+
+
+def print_tables(report: Report) -> None:
+    console = terminal()
     for line, style in [(report.title, "bold"), *((note, "") for note in report.notes)]:
         if line:
             console.print(Text(printable(line), style))
@@ -56,7 +65,7 @@ def _fitted(table: Table, width: int) -> list[RichTable]:
         groups[-1].append(column)
     parts = []
     for group in groups:
-        part = RichTable(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+        part = blank_table()
         part.show_header = any(table.columns)
         for n in group:
             heading = Text(printable(table.columns[n]))

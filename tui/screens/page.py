@@ -12,6 +12,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Footer, Input, Static
 
+from propsuggest.core.errors import UsageError
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.store.api import Store
 from propsuggest.tui.dialogs.messages import CommandDialog
@@ -119,6 +120,18 @@ class Page(Guarded, Screen[None]):
                 if binding.tooltip and node.check_action(binding.action.partition("(")[0], ()):
                     found.setdefault(binding.action, (node, binding))
         return list(found.values())
+
+    def open_page(self, number: int) -> None:
+        """Over SSH no browser opens, so the address is shown and copied too."""
+        site = self.store.site
+        if site is None or not number or (self.store.summary.numbered and not self.store.wiki):
+            raise UsageError(
+                "This item has no page: it has no id, or the store is synthetic or of another wiki. "
+                "For another wiki, start the app with --wiki."
+            )
+        self.app.copy_to_clipboard(url := site.page(f"Q{number}"))
+        self.app.open_url(url)
+        self.notify(url, title="Opening in your browser")
 
     def show_command(self, command: str) -> None:
         self.app.copy_to_clipboard(command)

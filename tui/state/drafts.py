@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from propsuggest.core.editing.births import DATE_OF_BIRTH, birth_year
 from propsuggest.core.terms import Term, properties_of, property_of, value_of
 from propsuggest.store.experiments.side_by_side import Example
 from propsuggest.store.lookup.items import StoredItem
@@ -14,11 +15,12 @@ def item_title(item: StoredItem) -> str:
     return item.id if item.label == item.id else f"{item.label} ({item.id})"
 
 
-def of_terms(terms: Iterable[Term], title: str) -> Draft:
+def of_terms(terms: Iterable[Term], title: str, number: int = 0, born: int | None = None) -> Draft:
     """A property with a value needs no chip of its own."""
     given = dict.fromkeys(terms)
     valued = {property_of(term) for term in given if value_of(term)}
-    return Draft(tuple(term for term in given if term not in valued), title)
+    kept = tuple(term for term in given if term not in valued)
+    return Draft(kept, title, number=number, born=born if DATE_OF_BIRTH in given else None)
 
 
 def of_item(item: StoredItem, classifiers: tuple[int, ...]) -> Draft:
@@ -26,7 +28,7 @@ def of_item(item: StoredItem, classifiers: tuple[int, ...]) -> Draft:
     terms = sorted(
         item.terms, key=lambda term: (property_of(term) in classifiers, value_of(term) > 0, -value_of(term))
     )
-    return of_terms(terms, item_title(item))
+    return of_terms(terms, item_title(item), item.number, birth_year(item.terms))
 
 
 def of_example(example: Example) -> Draft:
@@ -34,9 +36,13 @@ def of_example(example: Example) -> Draft:
         return Draft(example.terms, "Example: terms that often go together", example=True)
     whole = len(properties_of(example.source.terms))
     title = f"Example: {item_title(example.source)}, {len(example.terms)} of its {whole} properties"
-    return Draft(example.terms, title, example=True)
+    born = birth_year(example.source.terms) if DATE_OF_BIRTH in example.terms else None
+    return Draft(example.terms, title, example=True, number=example.source.number, born=born)
 
 
-def changed(draft: Draft, terms: Iterable[Term]) -> Draft:
-    own = draft.example or draft.title == Draft().title
-    return of_terms(terms, Draft().title if own else draft.title.removesuffix(_EDITED) + _EDITED)
+def changed(draft: Draft, terms: Iterable[Term], born: int | None = None) -> Draft:
+    """An example that is edited becomes the user's own item."""
+    born = draft.born if born is None else born
+    if draft.example or draft.title == Draft().title:
+        return of_terms(terms, Draft().title, born=born)
+    return of_terms(terms, draft.title.removesuffix(_EDITED) + _EDITED, draft.number, born)

@@ -3,7 +3,9 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Future
 from functools import partial
+from threading import Thread
 from typing import Generic, TypeVar
 
 from textual.dom import DOMNode
@@ -112,6 +114,21 @@ class RankerLoader(Loader[Choice, Fitted]):
             partial(train, self._store.path, wanted, self.held_out), progress, self.owner.app.notify
         )
         return await asyncio.to_thread(self.fit, wanted)
+
+
+async def detached(call: Callable[[], Model]) -> Model:
+    """In a thread that quitting does not wait for, since a wiki may take a minute to answer."""
+    future: Future[Model] = Future()
+
+    def work() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(call())
+            except Exception as error:
+                future.set_exception(error)
+
+    Thread(target=work, daemon=True).start()
+    return await asyncio.wrap_future(future)
 
 
 def is_quick(choice: Choice) -> bool:

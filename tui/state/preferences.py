@@ -6,7 +6,9 @@ from typing import Annotated
 
 import msgspec
 
+from propsuggest.core.editing.births import DATE_OF_BIRTH, dated
 from propsuggest.core.errors import PropsuggestError
+from propsuggest.core.terms import MAX_ITEM, Item, Term, make_item
 from propsuggest.store.exports.files import replacing
 from propsuggest.store.home import home_folder
 
@@ -19,6 +21,18 @@ class Draft(msgspec.Struct, frozen=True):
     title: str = "Your item"
     example: bool = False
     """The app chose it, and nobody has changed it."""
+    number: Annotated[int, msgspec.Meta(ge=0, le=MAX_ITEM)] = 0
+    """Of the item that it started from."""
+    born: int | None = None
+
+    @property
+    def item(self) -> Item:
+        return dated(make_item(self.terms), self.born)
+
+    @property
+    def birth(self) -> dict[Term, str]:
+        """The year, as the value of its property."""
+        return {} if self.born is None else {DATE_OF_BIRTH: str(self.born)}
 
 
 class Preferences(msgspec.Struct):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from propsuggest.core.editing.holding_back import HoldingBack
 from propsuggest.core.errors import UsageError
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.rankers.registry import entries
@@ -11,7 +12,7 @@ from propsuggest.store.api import Store
 from propsuggest.store.experiments.reruns import choices_of
 from propsuggest.tui.state.preferences import Draft, Preferences
 
-_FIRST_SHOWN = ("SN", "WD", "SchemaTree", "neural")
+_FIRST_SHOWN = ("next", "WD", "SchemaTree", "neural")
 _FIRST_SHOWN_ON_RULES = ("SN", "AN", "WD", "WD_context")
 
 
@@ -20,6 +21,10 @@ class Session:
         """`given` are the rankers as the command line set them up; `shown` puts exactly those on screen."""
         self.store, self.preferences = store, preferences
         self._given = {choice.name: choice for choice in given}
+        self.show_all = False
+        """Nothing is held back. It is not remembered, so that no demo starts that way."""
+        self.handed: Draft | None = None
+        """An item that another screen wants Explore to open."""
         self.choices = (
             self.usable(self._given if shown else ())
             or self.usable(preferences.rankers)
@@ -32,6 +37,13 @@ class Session:
     @property
     def has_items(self) -> bool:
         return self.store.summary.items is not None
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        return ("identifiers",) if self.preferences.hide_identifiers else ()
+
+    def holding_back(self) -> HoldingBack:
+        return self.store.holding_back(self.hidden, self.show_all)
 
     @property
     def draft(self) -> Draft | None:

@@ -39,9 +39,17 @@ class Chips(Widget):
     class Removed(Message):
         key: int
 
-    def __init__(self, removable: bool = False, empty: str = "", id: str | None = None) -> None:
+    class Opened(Message):
+        """The count of the chips that do not fit was clicked."""
+
+    def __init__(
+        self, removable: bool = False, empty: str = "", id: str | None = None, opens: str = ""
+    ) -> None:
+        """`opens` is the key that shows them all, if there is one."""
         super().__init__(id=id)
         self.can_focus, self._empty = removable, empty
+        self._opens = opens and f" {opens}"
+        self._counter = _COUNTER + len(self._opens)
         self.chips: Sequence[Chip] = ()
         self._cursor = 0
 
@@ -79,10 +87,10 @@ class Chips(Widget):
         (width, height), count = self.size, len(self.chips)
         rows = [*islice(self._wrap(width, range(count)), height)]
         if sum(map(len, rows)) < count:
-            rows = [*islice(self._wrap(width - _COUNTER, range(count)), height)]
+            rows = [*islice(self._wrap(width - self._counter, range(count)), height)]
         if not self.can_focus or self._cursor <= rows[-1][-1]:
             return rows
-        backwards = islice(self._wrap(width - _COUNTER, range(self._cursor, -1, -1)), height)
+        backwards = islice(self._wrap(width - self._counter, range(self._cursor, -1, -1)), height)
         return [row[::-1] for row in backwards][::-1]
 
     def render(self) -> Content:
@@ -91,7 +99,8 @@ class Chips(Widget):
         rows = self._visible()
         unseen = len(self.chips) - sum(map(len, rows))
         texts = lines(*(Content(" ").join(map(self._text, row)) for row in rows))
-        return texts + plain(f" +{unseen:,} more" if unseen else "", MUTED)
+        more = plain(f" +{unseen:,} more{self._opens}", "$primary" if self._opens else MUTED)
+        return texts + more if unseen else texts
 
     def action_move(self, step: int) -> None:
         self._cursor = (self._cursor + step) % max(1, len(self.chips))
@@ -112,3 +121,5 @@ class Chips(Widget):
             if event.x < edge:
                 self.post_message(self.Removed(self.chips[n].key))
                 return
+        if event.y == len(rows) - 1 and sum(map(len, rows)) < len(self.chips):
+            self.post_message(self.Opened())

@@ -9,7 +9,9 @@ from textual.content import Content
 from propsuggest.tui.text import MUTED, bar, fitted, plain, spread
 
 _BORDER = "$foreground 28%"
-_ROOMY = 38
+_ROOMY = 44
+ONE_LINE_WIDTH = _ROOMY + 2
+"""In a column this wide, one line holds all of a row."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Column:
     message: str = ""
     """Shown when there are no rows."""
     progress: float | None = None
+    unit: str = ""
+    """What the figures count."""
 
     def rank(self, key: Hashable) -> int | None:
         if self.ranks is not None:
@@ -73,7 +77,7 @@ def draw(column: Column, frame: Frame) -> list[Content]:
         return Content.assemble((ends[0] + level, style), left, (fill, style), right, (ends[1], style))
 
     body = [] if column.rows else [side + line + side for line in _message(column, inner, frame.height - 2)]
-    for rank, row in list(enumerate(column.rows, 1))[frame.first_row :]:
+    for rank, row in list(enumerate(column.rows, 1))[frame.first_row : frame.first_row + frame.height]:
         lit = row.key == frame.key
         pointer = Content.styled("▶" if frame.current else "▷", "$primary") if lit else side
         tint = "on $primary 32%" if frame.current else "on $primary 14%"
@@ -83,10 +87,11 @@ def draw(column: Column, frame: Frame) -> list[Content]:
         body += [side + Content.blank(inner) + side] * (frame.row_height - len(texts))
     body += [side + Content.blank(inner) + side] * frame.height
     title = plain(f" {column.title} ", "bold $primary" if frame.current else "bold")
+    unit = plain(column.unit and f" {column.unit} ", MUTED)
     more = Content.styled(frame.before + frame.after, "bold $accent")
     footer = _footer(column, frame.key)
     return [
-        edge(corners[:2], title, Content()),
+        edge(corners[:2], title, unit if title.cell_length + unit.cell_length < inner else Content()),
         *body[: frame.height - 2],
         edge(corners[2:], plain(footer and f" {footer} ", "" if frame.current else MUTED), more),
     ]
@@ -120,9 +125,11 @@ def _row(row: Row, rank: int, width: int, height: int) -> list[Content]:
         name = plain(f"   {row.id:<7}" if row.id else "   ", MUTED)
         cells = max(2, min(24, width - name.cell_length - figure.cell_length))
         return [named(width), spread(name + scored(cells), figure, width)]
-    end = plain(f" {row.id}" if row.id else "", MUTED)
-    if row.share is not None:
-        end += Content(" ") + (scored(6) + figure if width >= _ROOMY else scored(1 if width < 28 else 3))
+    end = plain(f" {row.id}" if row.id and (width >= _ROOMY or not row.figure) else "", MUTED)
+    if row.share is not None and width >= _ROOMY:
+        end += Content(" ") + scored(6 if width < 60 else 12) + figure
+    elif row.share is not None:
+        end += Content(" ") + scored(1 if width < 28 else 3) + plain(row.figure and f"{row.figure:>5}", MUTED)
     return [named(width - end.cell_length) + end]
 
 

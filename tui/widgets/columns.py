@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from propsuggest.tui.text import lines
-from propsuggest.tui.widgets.column import Column, Frame, Row, draw
+from propsuggest.tui.widgets.column import ONE_LINE_WIDTH, Column, Frame, Row, draw
 
 
 class Columns(Widget, can_focus=True):
@@ -34,12 +34,19 @@ class Columns(Widget, can_focus=True):
         row: Row
 
     def __init__(
-        self, depth: int = 7, narrowest: int = 24, row_height: int = 0, id: str | None = None
+        self,
+        depth: int = 7,
+        narrowest: int = 24,
+        row_height: int = 0,
+        id: str | None = None,
     ) -> None:
+        """Rows are as high as lets `depth` of them show. Longer lists scroll."""
         super().__init__(id=id)
         self.depth, self.narrowest, self._row_height = depth, narrowest, row_height
         self.columns: Sequence[Column] = ()
-        self._x = self._y = self._first = 0
+        self._x = self._y = self._first = self._top = 0
+        self.moved = False
+        """The user has moved the cursor."""
 
     @property
     def column(self) -> Column | None:
@@ -60,11 +67,12 @@ class Columns(Widget, can_focus=True):
 
     def place(self, x: int, y: int) -> None:
         self._x = max(0, min(x, len(self.columns) - 1))
-        self._y = max(0, min(y, self.depth - 1))
+        self._y = max(0, min(y, max([self.depth, *(len(c.rows) for c in self.columns)]) - 1))
         self.refresh()
         self.post_message(self.Highlighted())
 
     def action_move(self, right: int, down: int) -> None:
+        self.moved = True
         last = len(self.column.rows) - 1 if down and self.column and self.column.rows else self.depth
         self.place(self._x + right, min(min(self._y, last) + down, last))
 
@@ -77,14 +85,17 @@ class Columns(Widget, can_focus=True):
         fitting = max(1, min(len(self.columns), width // self.narrowest))
         self._first = min(max(self._first, self._x - fitting + 1), self._x, len(self.columns) - fitting)
         left, right = self._first, len(self.columns) - self._first - fitting
-        row_height = self._row_height or max(1, min(3, (height - 2) // self.depth))
-        first_row = max(0, self._y + 1 - max(1, (height - 2) // row_height))
+        longest = max(len(column.rows) for column in self.columns)
+        highest = 3 if longest <= self.depth else 1 if width // fitting >= ONE_LINE_WIDTH else 2
+        row_height = self._row_height or max(1, min(highest, (height - 2) // self.depth))
+        in_view = max(1, (height - 2) // row_height)
+        self._top = min(max(self._top, self._y + 1 - in_view), self._y)
         return {
             left + n: Frame(
                 width * (n + 1) // fitting - width * n // fitting,
                 height,
                 row_height,
-                first_row,
+                max(0, min(self._top, len(self.columns[left + n].rows) - in_view)),
                 self.key,
                 current=left + n == self._x,
                 before=f" ‹ {left} more " if left and n == 0 else "",
@@ -100,7 +111,7 @@ class Columns(Widget, can_focus=True):
         return lines(*(Content().join(parts) for parts in zip(*drawn, strict=True)))
 
     def on_click(self, event: Click) -> None:
-        edge = 0
+        edge, self.moved = 0, True
         for n, frame in self._frames().items() if self.columns else ():
             edge += frame.width
             if event.x >= edge:

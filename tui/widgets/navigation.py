@@ -20,12 +20,13 @@ class Navigation(Widget):
     def _tabs(self) -> list[Content]:
         """The app's name where there is room, then a tab a screen."""
         tabs = [plain(" propsuggest  " if self.size.width >= 110 else "", "bold $primary")]
+        gap = " " * (self.size.width >= 100)
         for number, name in enumerate(self.app.pages, 1):
             if name == self.app.current_mode:
                 tabs.append(plain(f" {number} {name} ", "bold reverse $primary"))
             else:
-                done = plain(f"{self.app.running[name]} " if name in self.app.running else "", "$accent")
-                tabs.append(Content.assemble((f" {number} ", MUTED), f"{name} ", done))
+                done = plain(f" {self.app.running[name]}{gap}" if name in self.app.running else "", "$accent")
+                tabs.append(Content.assemble((f" {number} ", MUTED), name, done or gap))
         return tabs
 
     def render(self) -> Content:

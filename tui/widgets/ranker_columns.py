@@ -6,6 +6,8 @@ from propsuggest.core.errors import PropsuggestError
 from propsuggest.core.progress import Update
 from propsuggest.core.rankers.fitted import Candidate
 from propsuggest.store.api import Store
+from propsuggest.store.reports.scales import Scale
+from propsuggest.store.reports.worklist import percent
 from propsuggest.tui.widgets.column import Column, Row
 
 IDENTIFIER = "↗"
@@ -20,16 +22,16 @@ def waiting_column(name: str, state: object) -> Column:
     return Column(name, message="Loading…")
 
 
-def suggestion_rows(store: Store, candidates: Sequence[Candidate]) -> list[Row]:
-    """A bar is a score's share of the highest in its list, since rankers score on different scales."""
-    highest = max((candidate.score for candidate in candidates), default=0)
+def suggestion_rows(store: Store, candidates: Sequence[Candidate], scale: Scale) -> list[Row]:
+    """A share's bar runs from 0 to 100%. Other scores have no end, so theirs ends at the list's highest."""
+    highest = 1 if scale.percent else max((candidate.score for candidate in candidates), default=0)
     return [
         Row(
             candidate.property,
             f"{suggestion.label} (deleted?)" if suggestion.possibly_deleted else suggestion.label,
             suggestion.property,
             share=candidate.score / highest if highest > 0 else 0,
-            figure=score_text(candidate.score),
+            figure=percent(candidate.score) if scale.percent else score_text(candidate.score),
             tag=IDENTIFIER if suggestion.identifier else "",
         )
         for candidate, suggestion in zip(candidates, store.labelled(candidates), strict=True)

@@ -19,12 +19,14 @@ class Order(NamedTuple):
     labels: str
     store: Path
     replace: bool
+    language: str = "en"
+    classifiers: str = ""
 
 
 class BuildDialog(Dialog[Order]):
     DEFAULT_CSS = """
     BuildDialog .fields { margin-top: 1; }
-    BuildDialog Label { width: 9; }
+    BuildDialog Label { width: 11; }
     BuildDialog Input { width: 1fr; }
     """
 
@@ -46,6 +48,11 @@ class BuildDialog(Dialog[Order]):
                 yield Label(name.capitalize())
                 yield Input(value, hint, compact=True, id=name)
                 yield Button("Browse…", compact=True, name=name)
+        with Horizontal(classes="fields"):
+            yield Label("Language")
+            yield Input(self._last.language, "en", compact=True, id="language")
+            yield Label("Classifier")
+            yield Input(self._last.classifiers, "P31, P279", compact=True, id="classifiers")
         with Horizontal(classes="fields"):
             yield Label("New store")
             yield Input(str(self._last.store), compact=True, id="store")
@@ -77,4 +84,5 @@ class BuildDialog(Dialog[Order]):
             f"{store} exists. If it is a store, its runs and judgements are kept and its counts replaced."
         )
         if not store.exists() or await confirmed(self, "Rebuild it?", question, "Rebuild"):
-            self.answer(Order(source, labels, store, store.exists()))
+            language, classifiers = self._typed("language") or "en", self._typed("classifiers")
+            self.answer(Order(source, labels, store, store.exists(), language, classifiers))

@@ -108,8 +108,9 @@ class Data(Page):
         if order := await self.app.push_screen_wait(BuildDialog(self._order)):
             self._order = order
             labels = [order.labels] if order.labels else []
+            options = {"language": order.language, "classifiers": order.classifiers.replace(",", " ").split()}
             await self._bar.run(
-                partial(build, [order.source], order.store, labels=labels, force=order.replace)
+                partial(build, [order.source], order.store, labels=labels, force=order.replace, **options)
             )
             self._bar.say(f"Built {order.store}")
             self.post_message(StoreChosen(order.store, ask=self.app.screen is not self))

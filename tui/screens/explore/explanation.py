@@ -9,6 +9,8 @@ from propsuggest.core.rankers.choice import Choice
 from propsuggest.store.api import Store
 from propsuggest.store.experiments.side_by_side import SideBySide
 from propsuggest.store.reports.explanations import explanation_lines
+from propsuggest.store.reports.held_back import ground_text
+from propsuggest.store.reports.scales import Scale
 from propsuggest.tui.text import MUTED, bar, counted, plain
 from propsuggest.tui.widgets.passage import Passage
 from propsuggest.tui.widgets.property_facts import property_facts
@@ -42,8 +44,14 @@ class ExplanationPanes(Horizontal):
         self._what.show("", [])
         self._ranks.show("", [])
 
-    def show(self, ranker: Choice, prop: int, explanation: Explanation, answers: SideBySide) -> None:
-        reasons, about = self._reasons(explanation, answers, ranker.name, prop), ranker.entry.description
+    def show(
+        self, ranker: Choice, prop: int, explanation: Explanation, answers: SideBySide, scale: Scale
+    ) -> None:
+        reasons = self._reasons(explanation, answers, ranker.name, prop, scale)
+        about = f"{ranker.entry.description} Score: {scale.meaning}"
+        if held := self._store.holding_back().why(answers.item, prop):
+            warning = f"Usually held back: {ground_text(held, self._store.names)}."
+            reasons.insert(0, (Content(), plain(warning, "bold $warning")))
         self._why.show(f"Why {ranker.name} suggests it", reasons, plain(f"{ranker.name}: {about}", MUTED))
         entity = self._store.names.entity(f"P{prop}")
         ranks = {name: str(ranks.get(prop, "–")) for name, ranks in answers.ranks.items()}
@@ -56,19 +64,21 @@ class ExplanationPanes(Horizontal):
         self._what.show(f"{entity.id} {entity.label}", [(Content(), fact) for fact in facts])
 
     def _reasons(
-        self, explanation: Explanation, answers: SideBySide, ranker: str, prop: int
+        self, explanation: Explanation, answers: SideBySide, ranker: str, prop: int, scale: Scale
     ) -> list[tuple[Content, Content]]:
         store, reasons = self._store, explanation.reasons
         strongest = max((abs(reason.weight) for reason in reasons), default=0) or 1
         cells = 10 if self.size.width >= 160 else 5
         rows = [
             (
-                bar(abs(r.weight) / strongest, cells, "$success" if r.weight > 0 else "$error") + " ",
+                bar(abs(r.weight) / strongest, cells, "$success" if r.weight >= 0 else "$error") + " ",
                 plain(line),
             )
-            for r, line in zip(reasons, explanation_lines(explanation, store.names), strict=True)
+            for r, line in zip(
+                reasons, explanation_lines(explanation, store.names, scale.percent), strict=True
+            )
         ]
-        fired = next((c.rules for c in answers.lists[ranker] if c.property == prop), None)
+        fired = next((c.rules for c in answers.rankings[ranker] if c.property == prop), None)
         if fired is not None:
             rows.insert(0, (Content(), plain(f"{counted(fired, 'rule')} fired, and that counts first.")))
         if explanation.examples:

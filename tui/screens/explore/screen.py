@@ -1,6 +1,9 @@
 """Explore: describe an item, and see what each ranker thinks it lacks."""
 
 import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -8,46 +11,63 @@ from textual.binding import Binding
 from propsuggest.core.comparison.agreement import value_matters
 from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.protocols.base import SHOWN
-from propsuggest.core.terms import Term, make_item, parse_id
+from propsuggest.core.terms import Term, parse_id, property_of, value_of
+from propsuggest.core.text import printable
 from propsuggest.store.experiments.side_by_side import find_example
+from propsuggest.store.exports.files import replacing
+from propsuggest.store.lookup.batch import split_terms
 from propsuggest.store.lookup.items import StoredItem
 from propsuggest.store.lookup.pasted import is_entity, is_list, read_entity, read_list
+from propsuggest.store.reports.suggestions import suggestions_report
+from propsuggest.tui.dialogs.export import ExportDialog
 from propsuggest.tui.dialogs.item import ItemDialog
 from propsuggest.tui.guard import task
 from propsuggest.tui.screens.explore.item_pane import ItemPane
+from propsuggest.tui.screens.explore.statements import Statements
 from propsuggest.tui.screens.explore.suggestions import Suggestions
-from propsuggest.tui.screens.explore.term_input import TermInput
+from propsuggest.tui.screens.explore.term_input import OPEN, TermInput
 from propsuggest.tui.screens.explore.value_dialog import ValueDialog
 from propsuggest.tui.screens.page import Page
 from propsuggest.tui.state import drafts
-from propsuggest.tui.state.loading import is_quick
+from propsuggest.tui.state.loading import detached, is_quick
 from propsuggest.tui.state.preferences import Draft
+from propsuggest.tui.text import plain
 from propsuggest.tui.widgets.chips import Chips
 from propsuggest.tui.widgets.columns import Columns
 from propsuggest.tui.widgets.completer import Line
+from propsuggest.tui.widgets.marks import ODD
 
 _VALUES_TRIED = 4
+_EXPORTED = {"csv": ".csv", "html": ".html", "json": ".json", "markdown": ".md"}
 
 
 class Explore(Page):
     ABOUT = (
-        "Describe an item by its properties and classes, and each column shows the seven properties that one "
-        "ranker would offer next. Type to add a term; Tab after a property lists its values. The arrows move "
-        "through the columns, and Enter accepts a suggestion. Click a chip to remove it, or Tab to it.\n"
-        "◆ marks what only one ranker offers, and ↗ an external identifier. The meter is Recoin's: 100% less "
-        "the mean share of the item's peers that have each of the five commonest properties it lacks."
+        "Describe an item by its properties and classes, and each column lists the properties that one "
+        "ranker would offer; Wikidata shows seven. Type to add a term; Tab after a property lists its "
+        "values. The arrows move through the columns, and Enter accepts. Click a chip to remove it.\n"
+        f"◆ marks what only one ranker has in its top seven, ↗ an external identifier, and {ODD} a statement "
+        "that is very unlikely given the rest, or breaks a constraint. The meter is Recoin's: 100% less the "
+        "mean share of the item's peers that have each of the five commonest properties it lacks."
     )
     CSS_PATH = "explore.tcss"
     AUTO_FOCUS = "TermInput"
     BINDINGS = [
         Binding("ctrl+n", "example", "Example", tooltip="Find another item on which the rankers differ"),
-        Binding("ctrl+o", "open", "Open", tooltip="Open a stored item by name or id, or a random one"),
+        Binding("ctrl+o", "open", "Open", tooltip="Open an item by name or id, or a random one"),
         Binding("ctrl+r", "rankers", "Rankers", tooltip="Choose the rankers"),
         Binding("ctrl+t", "identifiers", "IDs", tooltip="Hide or show external identifiers"),
         Binding("ctrl+z", "undo", "Undo", tooltip="Undo the last change to the item"),
         Binding("ctrl+l", "clear", "Clear", tooltip="Start an empty item"),
         Binding("ctrl+y", "redo", "Redo", show=False, tooltip="Redo what was undone"),
         Binding("ctrl+g", "random", "Random item", show=False, tooltip="Open a random stored item"),
+        Binding(
+            "ctrl+s", "statements", "Statements", show=False, tooltip="List all of the item's statements"
+        ),
+        Binding("ctrl+a", "all", "Show all", show=False, tooltip="Show what is held back, or hold it back"),
+        Binding("ctrl+k", "copy", "Copy", show=False, tooltip="Copy this column's suggestions"),
+        Binding("ctrl+e", "export", "Export", show=False, tooltip="Write the suggestions to a file"),
+        Binding("ctrl+w", "page", "Wiki page", show=False, tooltip="Open the item's page in the browser"),
     ]
 
     def __init__(self) -> None:
@@ -62,7 +82,12 @@ class Explore(Page):
         yield self.suggestions
 
     def topics(self) -> list[tuple[str, str]]:
-        return self.ranker_topics(self.suggestions.columns, self.session.choices)
+        suggestions, column = self.suggestions, self.suggestions.columns.column
+        topics = self.ranker_topics(suggestions.columns, self.session.choices)
+        current = (choice for choice in self.session.choices if column and choice.name == column.title)
+        topics += [("Its scores", suggestions.scale(choice).meaning) for choice in current]
+        topics += [("Held back", note)] if (note := suggestions.held_note()) else []
+        return topics + [(f"Odd: {found.name}", found.reason) for found in self._pane.odd]
 
     def arrive(self) -> None:
         self._load()
@@ -74,17 +99,22 @@ class Explore(Page):
     async def _load(self) -> None:
         """The first suggestions wait only for the rankers that are ready at once."""
         choices, loader = self.session.choices, self.app.loader
+        handed, self.session.handed = self.session.handed, None
         if self.suggestions.item is None:
-            quick = list(filter(is_quick, choices))
-            await loader.load(quick if len(quick) > 1 else choices)
-            self._show(self.session.draft or await self._example(), measure=False)
+            await loader.load(list(filter(is_quick, choices)) or choices)
+            self._show(handed or self.session.draft or await self._example(), measure=False)
             await self.suggestions.shown.wait()
+        elif handed:
+            self._change(handed)
         self.suggestions.update()
         await loader.load(choices)
         self._measure()
 
     async def _example(self) -> Draft:
         ready = self.app.loader.ready(self.session.choices)
+        if len(ready) < 2:
+            # At the start few are ready. Where these two differ, the others are likely to.
+            ready |= {choice.name: self.store.ranker(choice) for choice in self.store.choose(("SN", "WD"))}
         return drafts.of_example(await asyncio.to_thread(find_example, self.store, ready, self.app.generator))
 
     def _change(self, draft: Draft) -> None:
@@ -96,34 +126,61 @@ class Explore(Page):
     def _show(self, draft: Draft, measure: bool = True) -> None:
         self.draft = self.session.draft = draft
         self._pane.show(draft)
-        self.suggestions.update(make_item(draft.terms))
+        self.suggestions.update(draft.item)
         if measure:
             self._measure()
 
     @task
     async def _measure(self) -> None:
-        self._pane.show_completeness(
-            *await asyncio.to_thread(self.store.completeness, make_item(self.draft.terms))
-        )
+        store, draft, session = self.store, self.draft, self.session
+        stored = await asyncio.to_thread(store.items.many, [draft.number] if draft.number else [])
+        own = stored[draft.number].terms if stored else ()
+        measure = partial(store.completeness, draft.item, own, all=session.show_all, hide=session.hidden)
+        self._pane.show_completeness(await asyncio.to_thread(measure))
+        odd = await asyncio.to_thread(lambda: store.reviewer.inspector.odd(draft.item, draft.number, own))
+        if odd != self._pane.odd:
+            self._pane.show(draft, odd)
 
-    def _add(self, terms: list[Term], typed: bool = False) -> None:
+    def _add(self, terms: list[Term], typed: bool = False, born: int | None = None) -> None:
         """A class typed over an example means another kind of item, not one more fact about this one."""
-        anew = typed and self.draft.example and self.store.corpus.classes(tuple(terms))
-        self._change(drafts.changed(self.draft, terms if anew else [*self.draft.terms, *terms]))
+        if typed and self.draft.example and self.store.corpus.classes(tuple(terms)):
+            self._change(drafts.changed(Draft(), terms, born))
+        else:
+            self._change(drafts.changed(self.draft, [*self.draft.terms, *terms], born))
 
     def on_line_chosen(self, event: Line.Chosen) -> None:
         text, offer = event.text, event.offer
-        if offer and (event.moved or not is_list(text)):
-            self._add([offer.value], typed=True)
+        number = parse_id(text, "Q")
+        # Q42 begins the ids of many values, and means none of them.
+        meant = offer and (value_of(offer.value) == number if number else not is_list(text))
+        if offer and offer.value != OPEN and (event.moved or meant):
+            self._add([offer.value], typed=True, born=self._born([text]))
             return
         try:
-            if parse_id(text, "Q") and self.session.has_items:
+            if number and self.store.wiki:
+                self._fetch(text)
+            elif number and self.session.has_items:
                 self._open(self.store.items.get(text))
             else:
                 self._add_listed(text)
         except UsageError:
             self._pane.line.restore(text)
             raise
+
+    def _born(self, texts: Iterable[str]) -> int | None:
+        for text in texts:
+            with suppress(UsageError):
+                if (year := self.store.names.born(text)) is not None:
+                    return year
+        return None
+
+    @task
+    async def _fetch(self, text: str) -> None:
+        self._pane.border_title = plain(f"Opening {text}…")
+        try:
+            self._open(await detached(partial(self.store.item, text)))
+        finally:
+            self._pane.border_title = plain(self.draft.title)
 
     def on_term_input_pasted(self, event: TermInput.Pasted) -> None:
         if is_entity(event.text):
@@ -140,10 +197,11 @@ class Explore(Page):
 
     def _add_listed(self, text: str) -> None:
         terms, problems = read_list(text, self.store.names)
+        born = self._born(cell for line in text.splitlines() for cell in split_terms(line))
         if len(terms) > 1 and self.draft.example:
-            self._change(drafts.changed(self.draft, terms))
+            self._change(drafts.changed(Draft(), terms, born))
         elif terms:
-            self._add(terms, typed=True)
+            self._add(terms, typed=True, born=born)
         if problems:
             raise UsageError("\n".join([*problems, *(["The other terms were added."] if terms else [])]))
 
@@ -160,6 +218,9 @@ class Explore(Page):
     def on_chips_removed(self, event: Chips.Removed) -> None:
         self._change(drafts.changed(self.draft, [term for term in self.draft.terms if term != event.key]))
 
+    def on_chips_opened(self) -> None:
+        self.action_statements()
+
     def on_columns_selected(self, event: Columns.Selected) -> None:
         assert isinstance(event.row.key, int)
         self._accept(event.row.key)
@@ -168,7 +229,7 @@ class Explore(Page):
     async def _accept(self, prop: int) -> None:
         store, rankers = self.store, list(self.app.loader.ready(self.session.choices).values())
         valued = [match.term for match in store.names.complete(f"P{prop}=", _VALUES_TRIED)]
-        item = make_item(self.draft.terms)
+        item = self.draft.item
         helps = await asyncio.to_thread(value_matters, rankers, item, prop, valued, SHOWN)
         if term := await self.app.push_screen_wait(ValueDialog(store, prop)) if helps else prop:
             self._add([term])
@@ -182,7 +243,7 @@ class Explore(Page):
 
     @task
     async def action_open(self) -> None:
-        if item := await self.app.push_screen_wait(ItemDialog(self.store)):
+        if item := await self.app.push_screen_wait(ItemDialog(self.store, fetch=True)):
             self._open(item)
 
     def action_random(self) -> None:
@@ -197,7 +258,40 @@ class Explore(Page):
         preferences = self.session.preferences
         preferences.hide_identifiers = not preferences.hide_identifiers
         preferences.save()
-        self.suggestions.update()
+        self._show(self.draft)
+
+    def action_all(self) -> None:
+        self.session.show_all = not self.session.show_all
+        self._show(self.draft)
+
+    @task
+    async def action_statements(self) -> None:
+        if prop := await self.app.push_screen_wait(Statements(self.store.names, self.draft, self._pane.odd)):
+            self._change(drafts.changed(self.draft, [t for t in self.draft.terms if property_of(t) != prop]))
+
+    def action_copy(self) -> None:
+        column = self.suggestions.columns.column
+        if not column or not column.rows:
+            raise UsageError("This column has no suggestions to copy. Move to another, or wait for it.")
+        rows = column.rows[: max(SHOWN, column.rank(self.suggestions.columns.key) or 0)]
+        self.app.copy_to_clipboard("".join(f"{r.id}\t{printable(r.label)}\t{r.figure}\n" for r in rows))
+        self.notify(
+            "If your terminal has no clipboard for apps, Ctrl+E exports.", title=f"Copied {len(rows)}"
+        )
+
+    @task
+    async def action_export(self) -> None:
+        dialog = ExportDialog("Export the suggestions", "suggestions", _EXPORTED)
+        if (answers := self.suggestions.answers) and (answer := await self.app.push_screen_wait(dialog)):
+            report = suggestions_report(self.store, self.draft.title, answers.item, answers.lists)
+            from propsuggest.store.exports.formats import render
+
+            with replacing(answer[0]) as file:
+                file.write(render(report, answer[1]))
+            self.notify(str(answer[0]), title="Exported the suggestions")
+
+    def action_page(self) -> None:
+        self.open_page(self.draft.number)
 
     def action_clear(self) -> None:
         self._change(Draft())

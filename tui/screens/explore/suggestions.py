@@ -2,25 +2,33 @@
 
 import asyncio
 from dataclasses import replace
+from itertools import starmap
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
+from propsuggest.core.editing.births import birth_year
+from propsuggest.core.editing.holding_back import Ground
+from propsuggest.core.evaluation.protocols.base import SHOWN
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.terms import Item
 from propsuggest.store.experiments.side_by_side import SideBySide, side_by_side
+from propsuggest.store.reports.held_back import held_text
+from propsuggest.store.reports.scales import COMMONEST, Scale, scale_of
 from propsuggest.tui.guard import Guarded, task
 from propsuggest.tui.screens.explore.explanation import ExplanationPanes
 from propsuggest.tui.state.loading import RankerLoader
 from propsuggest.tui.state.session import Session
 from propsuggest.tui.text import MUTED, plain
-from propsuggest.tui.widgets.column import Column
+from propsuggest.tui.widgets.column import Column, Row
 from propsuggest.tui.widgets.columns import Columns
 from propsuggest.tui.widgets.ranker_columns import IDENTIFIER, suggestion_rows, waiting_column
 
-_ONLY_HERE = "◆"
+_ONLY_HERE, _USUALLY_HELD = "◆", "⊘"
+_ROWS = 50
+_KEYS = {"^s": "statements", "^k": "copy", "^e": "export", "^w": "wiki page"}
 
 
 class Suggestions(Guarded, Vertical):
@@ -30,6 +38,8 @@ class Suggestions(Guarded, Vertical):
         self.columns = Columns()
         self.columns.can_focus = False
         self._remark, self._panes = Static(id="remark", classes="line"), ExplanationPanes(session.store)
+        self._held = Static(id="held", classes="line")
+        self._held.display = False
         self.item: Item | None = None
         self.answers: SideBySide | None = None
         self.shown = asyncio.Event()
@@ -39,6 +49,7 @@ class Suggestions(Guarded, Vertical):
 
     def compose(self) -> ComposeResult:
         yield self.columns
+        yield self._held
         yield self._remark
         yield self._panes
 
@@ -52,7 +63,8 @@ class Suggestions(Guarded, Vertical):
     def update(self, item: Item | None = None) -> None:
         """Follow the item, the rankers and their states. Scores are worked out only if they would change."""
         self.item = self.item if item is None else item
-        asked = self.item, list(self._loader.ready(self._session.choices)), self._identifiers
+        ready = list(self._loader.ready(self._session.choices))
+        asked = self.item, birth_year(self.item), ready, self._identifiers, self._session.show_all
         if self.item is not None and asked != self._asked:
             self._asked = asked
             self._ask(self.item)
@@ -67,13 +79,22 @@ class Suggestions(Guarded, Vertical):
     async def _ask(self, item: Item) -> None:
         store, ready = self._session.store, self._loader.ready(self._session.choices)
         try:
-            self.answers = await asyncio.to_thread(side_by_side, store, ready, item, self._identifiers)
+            self.answers = await asyncio.to_thread(
+                lambda: side_by_side(store, ready, item, self._session.holding_back())
+            )
             self._draw()
         finally:
             self.call_after_refresh(self.shown.set)
 
     def _draw(self) -> None:
-        self.columns.show([self._column(choice) for choice in self._session.choices])
+        columns = [self._column(choice) for choice in self._session.choices]
+        self.columns.show(columns)
+        if not self.columns.moved:
+            # While the first ranker trains, the keys work on the first that has a list.
+            self.columns.place(next((n for n, column in enumerate(columns) if column.rows), 0), 0)
+
+    def scale(self, choice: Choice) -> Scale:
+        return COMMONEST if self.answers and not self.answers.item else scale_of(choice)
 
     def _column(self, choice: Choice) -> Column:
         answers, name = self.answers, choice.name
@@ -81,14 +102,24 @@ class Suggestions(Guarded, Vertical):
             return waiting_column(
                 name, (answers and answers.failures.get(name)) or self._loader.states.get(choice)
             )
-        rows = [
-            replace(row, mark=_ONLY_HERE, style="bold $accent") if row.key in answers.offered_once else row
-            for row in suggestion_rows(self._session.store, answers.lists[name])
-        ]
-        return Column(name, rows, answers.ranks[name], message="Nothing to suggest for these terms.")
+        store, scale = self._session.store, self.scale(choice)
+
+        def marked(rank: int, row: Row) -> Row:
+            assert isinstance(row.key, int)
+            if self._session.show_all and store.holding_back().why(answers.item, row.key):
+                return replace(row, mark=_USUALLY_HELD, style="$warning")
+            once = rank < SHOWN and row.key in answers.offered_once
+            return replace(row, mark=_ONLY_HERE, style="bold $accent") if once else row
+
+        rows = [*starmap(marked, enumerate(suggestion_rows(store, answers.rankings[name][:_ROWS], scale)))]
+        return Column(
+            name, rows, answers.ranks[name], message=answers.silences.get(name, ""), unit=scale.brief
+        )
 
     def on_columns_highlighted(self) -> None:
         self._remark.update(self._remark_text(), layout=False)
+        self._held.display = bool(held := self._held_text())
+        self._held.update(held, layout=False)
         column, prop = self.columns.column, self.columns.key
         choice = next((c for c in self._session.choices if column and c.name == column.title), None)
         if choice and self.answers and isinstance(prop, int):
@@ -105,9 +136,23 @@ class Suggestions(Guarded, Vertical):
     @task
     async def _explain(self, name: str, prop: int, answers: SideBySide) -> None:
         if ranker := self._loader.ready(self._session.choices).get(name):
-            self._panes.show(
-                ranker.choice, prop, await asyncio.to_thread(ranker.explain, answers.item, prop), answers
+            explanation = await asyncio.to_thread(ranker.explain, answers.item, prop)
+            self._panes.show(ranker.choice, prop, explanation, answers, self.scale(ranker.choice))
+
+    def held_note(self) -> str:
+        """What was taken out of any column's top seven, and why. Hidden identifiers have their own sign."""
+        listed = (held for each in self.answers.held.values() for held in each) if self.answers else ()
+        return held_text(
+            (held for held in listed if held.ground is not Ground.HIDDEN), self._session.store.names
+        )
+
+    def _held_text(self) -> Content:
+        if self._session.show_all:
+            return plain(
+                f"Showing all; {_USUALLY_HELD} is usually held back. ^a holds it back again.", "$warning"
             )
+        note = self.held_note()
+        return plain("Held back (^a shows)  ", "$accent") + plain(note, MUTED) if note else Content()
 
     def _remark_text(self) -> Content:
         """Why columns agree, those with the current one first; or else the legend."""
@@ -126,5 +171,6 @@ class Suggestions(Guarded, Vertical):
             (" accept  ", MUTED),
             (_ONLY_HERE, "$accent"),
             (" only this ranker  ", MUTED),
-            (f"{IDENTIFIER} external identifier" if self._identifiers else "", MUTED),
+            (f"{IDENTIFIER} identifier  " if self._identifiers else "", MUTED),
+            *(part for key, what in _KEYS.items() for part in ((key, "$primary"), (f" {what}  ", MUTED))),
         )

@@ -13,7 +13,7 @@ from textual.content import Content
 
 from propsuggest.core.comparison.judging import Judgement, pool
 from propsuggest.core.errors import PropsuggestError, UsageError
-from propsuggest.core.terms import format_term, make_item
+from propsuggest.core.terms import format_term
 from propsuggest.store.experiments.side_by_side import find_example, side_by_side
 from propsuggest.store.exports.judgements import export_judgements
 from propsuggest.store.lookup.items import StoredItem
@@ -103,10 +103,11 @@ class Judge(Page):
     async def _pool(self, draft: Draft, item_id: str = "") -> None:
         loader, choices, judge = self.app.loader, self.session.choices, self.judge
         await loader.load(choices)
-        item, ready = make_item(draft.terms), loader.ready(choices)
+        item, ready = draft.item, loader.ready(choices)
         name = item_id or " ".join(map(format_term, item))
         identifiers = not self.session.preferences.hide_identifiers
-        lists = (await asyncio.to_thread(side_by_side, self.store, ready, item, identifiers)).lists
+        holding_back = self.store.holding_back(self.session.hidden)
+        lists = (await asyncio.to_thread(side_by_side, self.store, ready, item, holding_back)).lists
         sources = pool(lists, f"{self._shuffle} {name}")
         earlier = {j.property: j for j in await self._in_turn(partial(self._kept.of_item, judge, name))}
         marked = {prop: earlier[f"P{prop}"] for prop in sources if f"P{prop}" in earlier}

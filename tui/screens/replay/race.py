@@ -7,7 +7,9 @@ from textual.content import Content
 from textual.widget import Widget
 
 from propsuggest.core.evaluation.replay import Turn, recovered
+from propsuggest.core.rankers.choice import Choice
 from propsuggest.store.api import Store
+from propsuggest.store.reports.scales import scale_of
 from propsuggest.tui.text import FAINT, MUTED, bar, fitted, lines, plain
 from propsuggest.tui.widgets.column import Column
 from propsuggest.tui.widgets.ranker_columns import suggestion_rows
@@ -30,10 +32,10 @@ def found(taken: list[Turn], protocol: str) -> list[int]:
     return recovered(taken)
 
 
-def turn_column(store: Store, name: str, taken: list[Turn], hidden: int, protocol: str) -> Column:
+def turn_column(store: Store, choice: Choice, taken: list[Turn], hidden: int, protocol: str) -> Column:
     """The last of these turns."""
     turn, rows = taken[-1], []
-    for row, hit in zip(suggestion_rows(store, turn.candidates), turn.hits, strict=True):
+    for row, hit in zip(suggestion_rows(store, turn.candidates, scale_of(choice)), turn.hits, strict=True):
         added = row.key == turn.added and protocol != "later"
         mark, style = _TAKEN if added else _HIT if hit else _MISS
         rows.append(replace(row, mark=mark, style=style, tag="+" if added else row.tag))
@@ -42,7 +44,7 @@ def turn_column(store: Store, name: str, taken: list[Turn], hidden: int, protoco
     else:
         state = "gains" if protocol == "later" else outcome(taken, hidden, protocol) or "back"
         footer = f"{len(found(taken, protocol))} of {hidden} {state}"
-    return Column(name, rows, footer=footer, message="Nothing to suggest.")
+    return Column(choice.name, rows, footer=footer, message="Nothing to suggest.")
 
 
 class Race(Widget):

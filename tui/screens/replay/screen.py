@@ -151,7 +151,7 @@ class Replay(Page):
         hidden, lanes, protocol = len(self.case.hidden), self._so_far(), self.settings.protocol
         self.query_one(Columns).show(
             [
-                turn_column(self.store, c.name, lanes[c.name], hidden, protocol)
+                turn_column(self.store, c, lanes[c.name], hidden, protocol)
                 if c.name in lanes
                 else waiting_column(c.name, self._failures.get(c.name) or self.loader.states.get(c))
                 for c in self.choices

@@ -1,5 +1,6 @@
 """What a review finds."""
 
+import builtins
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,6 +11,21 @@ from propsuggest.store.lookup.wiki import Wiki
 
 WORTH_A_LOOK = 0.05
 """A list that is read by people leaves out what is less likely than this. So does Wikidata's suggester."""
+LEGEND = (
+    "Need is the sum of the scores of the seven likeliest missing properties. Complete is beside the item's "
+    "peers. What is odd is worth a look, and may well be right."
+)
+
+
+def percent(share: float | None) -> str:
+    """Rounding never promises a certainty."""
+    if share is None:
+        return "–"
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def _named(label: str, entity: str) -> str:
+    return entity if label == entity else f"{label} ({entity})"
 
 
 class Finding(NamedTuple):
@@ -20,6 +36,10 @@ class Finding(NamedTuple):
     reason: str = ""
     """Why it is odd, or which constraint requires it."""
 
+    @builtins.property
+    def name(self) -> str:
+        return _named(self.label, self.property)
+
 
 class Reviewed(NamedTuple):
     item: str
@@ -29,6 +49,10 @@ class Reviewed(NamedTuple):
     missing: list[Finding]
     odd: list[Finding]
     terms: Item
+
+    @property
+    def name(self) -> str:
+        return _named(self.label, self.item)
 
     @property
     def likely(self) -> list[Finding]:
@@ -58,8 +82,12 @@ class Worklist:
     held: list[Held] = field(default_factory=list)
     site: Wiki | None = None
     """Where the items' pages are, if they have any."""
-    percent: bool = True
+    shares: bool = True
     """The scores of what is missing are shares or probabilities."""
+
+    def figure(self, missing: Finding) -> str:
+        score = percent(missing.score) if self.shares else f"{missing.score:.2f}"
+        return f"{score} ({missing.reason})" if missing.reason else score
 
     def __iter__(self) -> Iterator[Reviewed]:
         return iter(self.items)

@@ -1,0 +1,3 @@
+"""Signs that mean the same on every screen."""
+
+ODD, ODD_STYLE = "!", "bold $error"
