@@ -17,6 +17,7 @@ from propsuggest.store.ingest.writer import Writer
 from propsuggest.store.readers.parsed import from_blobs
 
 CHUNK_SETS = 1 << 16
+HANDED_AT_ONCE = 1 << 20
 BYTES_PER_RULE = 160
 """Of the memory allowed, for each rule held outside DuckDB. Adding two matrices needs room for three."""
 
@@ -63,7 +64,7 @@ def count_rules(engine: Engine, writer: Writer, progress: Progress) -> Counts:
         supports += weighted.sum(axis=1)
         by_size = np.bincount(np.diff(has_property.indptr), counts)
         sizes.update({int(size): int(by_size[size]) for size in np.flatnonzero(by_size)})
-        for part in _products(weighted, has_property, most):
+        for part in _products(weighted, has_property, most // 2 + 1):
             held = held + part
             del part
             if held.nnz > most:
@@ -80,11 +81,16 @@ def count_rules(engine: Engine, writer: Writer, progress: Progress) -> Counts:
 def _products(left: sparse.csr_array, right: sparse.csr_array, most: int) -> Iterator[sparse.csr_array]:
     """Parts that add up to the product, each of about `most` entries at most. A large item has millions."""
     bounds = np.minimum(left @ np.diff(right.indptr), right.shape[1])
-    starts = np.flatnonzero(np.diff(np.cumsum(bounds) // most, prepend=-1))
-    for start, end in pairwise([*starts.tolist(), len(bounds)]):
+    for start, end in _spans(bounds, most):
         first, last = left.indptr[[start, end]]
         rows = left.data[first:last], left.indices[first:last], left.indptr.clip(first, last) - first
         yield sparse.csr_array(rows, left.shape) @ right
+
+
+def _spans(sizes: Ints, most: int) -> Iterator[tuple[int, int]]:
+    """Ranges of positions whose sizes add up to about `most`."""
+    starts = np.flatnonzero(np.diff(np.cumsum(sizes) // most, prepend=-1))
+    return pairwise([*starts.tolist(), len(sizes)])
 
 
 def _chunks(engine: Engine) -> Iterator[tuple[Ints, Ints, Ints]]:
@@ -110,11 +116,16 @@ def _hand_over(engine: Engine, counts: sparse.csr_array, terms: Ints) -> Ints:
     """Returns how many rows each antecedent has added, in the stored order."""
     order = _stored_order(terms)
     own_property = np.searchsorted(terms, terms[order] & MAX_PROPERTY).astype(np.int32)
-    rules = counts[order].tocoo()
-    keep = rules.col != own_property[rules.row]
-    antecedents, consequents = (ids[keep].astype(np.int32, copy=False) for ids in (rules.row, rules.col))
-    engine.append("partial_rules", antecedent=antecedents, consequent=consequents, count=rules.data[keep])
-    return np.bincount(antecedents, minlength=len(terms))
+    handed = np.zeros(len(terms), np.int64)
+    # In pieces, since each is copied several times on its way.
+    for start, end in _spans(np.diff(counts.indptr)[order], HANDED_AT_ONCE):
+        rules = counts[order[start:end]].tocoo()
+        rows = (rules.row + start).astype(np.int32, copy=False)
+        keep = rules.col != own_property[rows]
+        consequents = rules.col[keep].astype(np.int32, copy=False)
+        engine.append("partial_rules", antecedent=rows[keep], consequent=consequents, count=rules.data[keep])
+        handed += np.bincount(rows[keep], minlength=len(terms))
+    return handed
 
 
 def _write_rules(engine: Engine, writer: Writer, terms: Ints, handed: Ints, progress: Progress) -> int:

@@ -15,6 +15,9 @@ _DATE = (
     r"""^\s*["'^+]*(?:[0-9]{1,2}[./ -]+(?:[0-9]{1,2}|[^0-9./ -]+)[./ -]+|[A-Za-z]+\.? (?:[0-9]{1,2},? )?)?"""
     r"""(?P<year>-?0{0,12}[0-9]{4})(?:$|[-/.T" ])"""
 )
+_DAYS = r'^"?(?P<days>[1-6][0-9]{4}|[3-9][0-9]{3}|2[2-9][0-9]{2})(?:\.0)?(?:$|")'
+"""A spreadsheet's count of days since 1900, where it is too high for a year."""
+_DAYS_TO_1970 = 25_569
 
 
 def year_of(date: str) -> int | None:
@@ -24,8 +27,14 @@ def year_of(date: str) -> int | None:
 
 def years_of(values: pa.Array, rows: Bools) -> pa.Array:
     """The year of each of these rows, and null for all else."""
-    years = pc.struct_field(pc.extract_regex(values.filter(rows), _DATE), "year").cast(pa.string())
-    return pc.replace_with_mask(pa.nulls(len(rows), pa.int64()), rows, years.cast(pa.int64()))
+    dates = values.filter(rows).dictionary_encode()
+    years, days = (
+        pc.struct_field(pc.extract_regex(dates.dictionary, pattern), 0).cast(pa.string()).cast(pa.int32())
+        for pattern in (_DATE, _DAYS)
+    )
+    counted = pc.year(pc.subtract(days, pa.scalar(_DAYS_TO_1970, pa.int32())).cast(pa.date32()))
+    found = pc.coalesce(counted, years.cast(pa.int64())).take(dates.indices)
+    return pc.replace_with_mask(pa.nulls(len(rows), pa.int64()), rows, found)
 
 
 def birth_table(items: Ints, values: pa.Array, rows: Bools) -> pa.Table:

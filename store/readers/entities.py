@@ -27,8 +27,8 @@ from propsuggest.store.sources.streams import MAX_LINE_BYTES
 
 _OTHER_KINDS = {"L": "lexemes", "M": "MediaInfo entities"}
 _PARTS, _MEMBERS = msgspec.json.Decoder(msgspec.Raw), msgspec.json.Decoder(list[msgspec.Raw])
-_DIALECT_GROWTH = 4
-"""Respelling an entity takes this many times the memory of decoding it."""
+_BYTES_PER_VALUE = 64
+"""Respelling a value takes as much memory as decoding this much of a dump."""
 _UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
 
 
@@ -88,9 +88,11 @@ def _decoded(text: bytes, wanted: Wanted, longest: int) -> Iterator[EntityJson[A
         for member in _MEMBERS.decode(part) if memoryview(part)[0] == ord("[") else [part]:
             try:
                 yield one.decode(member)
-            except msgspec.ValidationError:
-                if len(member) * _DIALECT_GROWTH > longest:
-                    raise
+            except msgspec.ValidationError as error:
+                if bytes(member).count(b",") > (most := longest // _BYTES_PER_VALUE):
+                    raise ValueError(
+                        f"{error}; other forms than the dump's may have {most:,} values"
+                    ) from error
                 yield one.decode(msgspec.json.encode(as_in_dump(msgspec.json.decode(member))))
 
 

@@ -38,7 +38,7 @@ class Statement(msgspec.Struct, gc=False):
 
 
 class Text(msgspec.Struct, gc=False):
-    value: str = ""
+    value: str | None = None
 
 
 class EntityJson(msgspec.Struct, Generic[Texts, Aliases], gc=False):
@@ -87,7 +87,8 @@ def text_table(named: list[tuple[Any, ...]], languages: int) -> pa.Table:
             pa.array([text and text.value for text in labels], pa.string()),
             pa.array([text and text.value for text in descriptions], pa.string()),
             pa.array(
-                ["|".join([t.value for t in texts]) if texts else None for texts in aliases], pa.string()
+                ["|".join([t.value or "" for t in texts]) if texts else None for texts in aliases],
+                pa.string(),
             ),
             kinds,
         ]

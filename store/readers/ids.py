@@ -24,7 +24,7 @@ _WRITTEN = (
 _ONE = re.compile(_WRITTEN, re.ASCII)
 _IS_LETTER = np.isin(np.arange(256), list(b"PQLM"))
 
-ENTITY_IRI = re.compile(rb"(<(?!.*Special:EntityData)\S*[/#:])([PQ])(%b)>" % ID_NUMBER.encode())
+ENTITY_IRI = re.compile(rb"(<\S*[/#:])(?<!Special:EntityData/)([PQ])(%b)>" % ID_NUMBER.encode())
 """A base, a letter and a number. In RDF any base will do, since the predicates tell what is an entity."""
 
 

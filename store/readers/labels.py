@@ -157,11 +157,11 @@ def edge_labels(
 ) -> list[LabelRow]:
     """From KGTK's label, description and alias edges."""
     ranks = _ranks(wanted)
-    rows = matches(texts, f"'@(?:{'|'.join(wanted.languages)})$", rows & (entities != 0))
+    rows = matches(texts, f"'@(?:{'|'.join(wanted.languages)})\\s*$", rows & (entities != 0))
     found: list[LabelRow] = []
     columns = (column.filter(rows).to_pylist() for column in (fields, texts))
     for entity, field, written in zip(entities[rows].tolist(), *columns, strict=True):
-        text, language = _untagged(written)
+        text, language = _untagged(written.strip())
         label, description, alias = (text if field == n else None for n in ("label", "description", "alias"))
         found.append((entity, ranks[language], label, description, alias, None))
     return found

@@ -1,7 +1,6 @@
 """What a predicate says, in RDF and in the tables that are exported from it."""
 
 import re
-from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +11,9 @@ from propsuggest.core.arrays import Array, Ints
 from propsuggest.store.readers.ids import split_id
 
 
-class Role(IntEnum):
+class Role:
+    """Plain numbers: against an IntEnum, NumPy would widen a whole column before comparing it."""
+
     OTHER = 0
     DIRECT = 1
     """`wdt:P31`, or the property itself."""
@@ -56,8 +57,8 @@ class Predicates(NamedTuple):
 def parse_predicates(texts: pa.Array) -> Predicates:
     coded = texts.view(pa.binary()).dictionary_encode()
     distinct = np.array([_predicate(text) for text in coded.dictionary.to_pylist()], np.int64).reshape(-1, 2)
-    rows = coded.indices.to_numpy()
-    return Predicates(distinct[:, 0].astype(np.int8)[rows], distinct[:, 1][rows])
+    rows = coded.indices.to_numpy().astype(np.intp)
+    return Predicates(distinct[:, 0].astype(np.int8).take(rows), distinct[:, 1].take(rows))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -51,13 +51,13 @@ def _foreseen(head: Head) -> str | None:
         if re.match(start, head.data):
             return f"{head.name} {refusal}."
     lines = _lines(head)
-    if not lines or lines[0].startswith(("[{", "{")) or lines[0] == "[":
+    if not lines or re.match(rb"\s*+(?:\[\s*+)?\{|\s*+\[\r?\n", head.data):
         return None
-    if any(re.match(r'\[?\{ ?"(?:type|id|pageid)" ?:', line) for line in lines):
-        return (
-            f"{head.name} is entity JSON with a log or other text above it, from {excerpt(lines[0])} on. "
-            "Delete those lines, or pass it through `grep '^{'` and give - as the source."
-        )
+    if json := re.search(r'(?m)^\[?\{(\s*)"(?:type|id|pageid|entities|claims)" ?:', "\n".join(lines)):
+        first = next(line for line in head.lines if line.strip())
+        pipe = "" if "\n" in json[1] else ", or pass it through `grep '^{'` and give - as the source"
+        above = f"a log or other text above it, from {excerpt(first)} on"
+        return f"{head.name} is entity JSON with {above}. Delete those lines{pipe}."
     if head.as_labels:
         return None
     step = f"Make the edits, and then export the items' statements: {QUERY}"

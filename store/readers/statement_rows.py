@@ -50,6 +50,7 @@ def interpret_statements(
 
     labels: list[LabelRow] = []
     if kgtk:
+        written = pc.ascii_trim_whitespace(written)
         aside = as_bools(pc.is_in(written, pa.array(["label", "description", "alias"])))
         labels = edge_labels(subject_ids.entities, written, values, aside, wanted)
         aside |= reject(parsed, lengths(subjects) == 0, subjects, "a node")
@@ -64,6 +65,8 @@ def interpret_statements(
             (written, unknown, _PREDICATE, _HIDDEN_PROPERTY, "a property id such as P31"),
             (values, classless, _NO_CLASS, _HIDDEN_ITEM, "an item id, as a class must be"),
         ):
+            if not odd.any():
+                continue
             # A statement whose id is there, in a form that is not known, must not vanish.
             lost = matches(cells, hidden, odd & (roles <= Role.DIRECT) & (is_item | (properties > 0)))
             aside |= reject(parsed, odd & ~aside & (lost | ~matches(cells, harmless, odd)), cells, expected)

@@ -43,7 +43,9 @@ KGTK = _with_labels({"node1": (), "label": (), "node2": ()})
 def recognise_kgtk(head: Head) -> InputFormat | None:
     if not (layout := find_layout(head.lines, KGTK, head.name)):
         return None
-    layout = replace(layout, positions=_needed(layout.positions), quoting=layout.separator != "\t")
+    # KGTK's own quotation marks are part of a value, unless a spreadsheet has quoted the header too.
+    quoting = layout.separator != "\t" or '"' in head.lines[layout.skip - 1]
+    layout = replace(layout, positions=_needed(layout.positions), quoting=quoting)
     return InputFormat.by_column(
         "items", layout, partial(interpret_statements, wanted=head.wanted, kgtk=True)
     )

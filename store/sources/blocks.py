@@ -12,6 +12,8 @@ MAX_ROW_BYTES = 8 << 20
 """Of a line that is not JSON."""
 QUERY_FAILURES = (b"SPARQL-QUERY: queryStr=", b"!!!!>># An error has occurred")
 """What Blazegraph and QLever write into a result that they cannot finish."""
+_TRACE_BYTES = 1 << 20
+"""The error ends the result, so only the end of each block is searched."""
 
 
 class TimedOutError(CutOffError):
@@ -28,7 +30,7 @@ def result_blocks(stream: Stream, start: int, quoted: bool = False) -> Iterator[
     """Whole lines of a form that a query service exports."""
     for block in line_blocks(stream, start, MAX_ROW_BYTES, quoted):
         for mark in QUERY_FAILURES:
-            if (at := block.data.find(mark)) >= 0:
+            if (at := block.data.find(mark, -_TRACE_BYTES)) >= 0:
                 if end := block.data.rfind(b"\n", 0, at) + 1:
                     yield Block(block.data[:end], block.end - len(block.data) + end)
                 raise TimedOutError(f"{stream.name} is cut off: the query timed out, or failed.")

@@ -69,7 +69,7 @@ def test_labels_from_triples_and_kgtk(built, store, tmp_path):
         write(
             tmp_path / "a.nt", alias.format("is a") + alias.format("type") + kind + triples({"Q9": {"P9"}})
         ),
-        write(tmp_path / "b.tsv", "node1\tlabel\tnode2\nP31\tlabel\t'it\\'s a'@en\nP31\tlabel\t'x'@fr\n"),
+        write(tmp_path / "b.tsv", "node1\tlabel\tnode2\nP31\t label \t'it\\'s a'@en\nP31\tlabel\t'x'@fr\n"),
     ]
     built(dump(), labels=files)
     assert query(store, "SELECT label, aliases, datatype FROM labels") == [

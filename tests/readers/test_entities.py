@@ -158,3 +158,9 @@ def test_a_paste_that_is_not_one_item(text, cause):
 def test_a_broken_first_entity_does_not_hide_the_format(tmp_path, line):
     items, (result,) = read(write(tmp_path / "dump", dump().replace("[\n", f"[\n{line},\n")))
     assert (items, result.first_broken.line) == (ITEMS, 2)
+
+
+def test_an_entity_too_large_to_respell_is_refused(tmp_path):
+    path = write(tmp_path / "dump", json.dumps({"id": "Q1", "claims": {"P1": [1] * 200}}))
+    assert read_clean(path) == {"Q1": {"P1"}}
+    assert "may have 100 values" in read(path, longest=6400)[1][0].first_broken.reason

@@ -63,6 +63,9 @@ FORMS = {
     "query service csv": saved([HEADER, *URLS]),
     "query service tsv": "?item\t?p\t?o\n"
     + "".join(f"<{i}>\t<{p}>\t" + (f"<{v}>\n" if v else '"a \\"b"@en\n') for i, p, v in URLS),
+    "kgtk from a spreadsheet": saved(
+        [("node1", "label", "node2"), *rows()], quoting=csv.QUOTE_ALL, delimiter="\t"
+    ),
     "prefixes": saved([HEADER, *((f"wd:{i}", f"wdt:{p}", v and f"wd:{v}") for i, p, v in rows())]),
     "kgtk": "id\tnode1\tlabel\tnode2\n"
     + "".join(f"e\t{i}\t{p}\t" + (v or '"Q7"') + "\n" for i, p, v in rows())

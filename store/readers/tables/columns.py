@@ -48,6 +48,8 @@ def text_lines(block: bytes, errors: str = "strict") -> Iterator[str]:
 def _split_regular(block: bytes, layout: Layout) -> list[pa.Array] | None:
     if layout.open_ended and layout.width > len(layout.positions):
         return None
+    if layout.quoting and layout.separator == "\t" and block.startswith(b'"'):
+        return None
     names = [str(position) for position in range(layout.width)]
     used = [name for name in map(str, layout.positions) if name in names]
     quote = '"' if layout.quoting and layout.separator != "\t" else False

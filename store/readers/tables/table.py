@@ -8,6 +8,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice, product
 
 from propsuggest.core.errors import InputError
@@ -209,6 +210,7 @@ def is_remark(text: str) -> bool:
     return text.startswith(("#", "```")) and not _SPREADSHEET_ERROR.match(text)
 
 
+@lru_cache(4096)
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
