@@ -37,6 +37,7 @@ def to_latex(report: Report) -> str:
             r"\begin{table*}",
             r"\centering",
             rf"\caption{{{_escape(f'{table.title}. {table.note}')}}}",
+            r"\smallskip",
             r"\begin{adjustbox}{max width=\textwidth}",
             rf"\begin{{tabular}}{{{alignment}}}",
             r"\toprule",
@@ -56,7 +57,8 @@ def _row(cells: Iterable[Cell], digits: int) -> str:
 
 
 def _cell(cell: Cell, digits: int) -> str:
-    text = _escape(cell_text(cell, digits))
+    text = cell_text(cell, digits)
+    text = _escape(text if isinstance(cell, str) else text.replace("-", "−"))
     if not isinstance(cell, Printed):
         return text
     text = rf"\textbf{{{text}}}" if cell.bold else text
