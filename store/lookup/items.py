@@ -1,7 +1,7 @@
 """Finding the whole items that a store keeps."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from propsuggest.core.corpus import Part
@@ -14,6 +14,7 @@ from propsuggest.store.sqlite.labels import Labels
 from propsuggest.store.sqlite.sampled import read_sampled
 
 _NEAREST = 5
+_AT_ONCE = 500
 
 
 class StoredItem(NamedTuple):
@@ -32,6 +33,15 @@ def item_id(number: int, numbered: bool) -> str:
 class StoredItems:
     def __init__(self, corpus: StoredCorpus, labels: Labels, built: Built) -> None:
         self._corpus, self._labels, self._built, self._summary = corpus, labels, built, built.summary
+
+    def __len__(self) -> int:
+        return self._summary.sample
+
+    def __iter__(self) -> Iterator[StoredItem]:
+        """The sample, by ascending id."""
+        numbers = sorted(self._corpus.sample_ids.tolist())
+        for start in range(0, len(numbers), _AT_ONCE):
+            yield from sorted(self.many(numbers[start : start + _AT_ONCE]).values())
 
     def get(self, wanted: int | str) -> StoredItem:
         """By number, id, URL or label."""
