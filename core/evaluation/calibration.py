@@ -12,7 +12,7 @@ BANDS = {"1 to 2": 1, "3 to 9": 3, "10 or more": 10}
 def reliability(probabilities: Floats, hits: Bools, shown: Ints) -> Floats:
     """Bands × equal bins × (suggestions, the sum of their probabilities, hits). These add up over chunks."""
     bands = np.searchsorted(list(BANDS.values()), shown, "right").clip(min=1) - 1
-    cells = bands * BINS + (probabilities * BINS).astype(int).clip(0, BINS - 1)
+    cells = bands * BINS + (probabilities.clip(0, 1) * BINS).astype(int).clip(max=BINS - 1)
     sums = [np.bincount(cells, weights, len(BANDS) * BINS) for weights in (None, probabilities, hits)]
     return np.stack(sums, axis=1).astype(float).reshape(len(BANDS), BINS, 3)
 

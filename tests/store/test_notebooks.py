@@ -96,6 +96,16 @@ def test_a_default_of_100_accepts_a_half(store):
         store.choose("factorization,factors=0.5")
 
 
+def test_the_items_can_be_iterated(store, monkeypatch):
+    monkeypatch.setattr("propsuggest.store.lookup.items._AT_ONCE", 64)
+    assert [item.terms for item in store.items] == list(store.corpus.sample) and len(store.items) == 301
+
+
+@pytest.mark.filterwarnings("error")
+def test_scores_may_be_huge(store):
+    assert store.evaluate(Tilted(1, 1e300), items=5).size == 5
+
+
 def test_a_store_is_pickled_by_its_path(store):
     expected = store.suggest("P31=Q5")
     assert len(sent := pickle.dumps(store)) < 1000 and pickle.loads(sent).suggest("P31=Q5") == expected

@@ -94,6 +94,20 @@ def test_figures_are_chosen_by_name_or_measure(store, tmp_path):
     assert "holds a figure" in export("a.pdf", "--table", "cost").err
 
 
+def test_a_run_from_before_the_curve_and_the_lists_still_reports(run, tmp_path):
+    kept = [measure for measure in run.measures if measure.name in run.headline]
+    added = ("length", "empty", "unranked", "ndcg@10", "hit@2")
+    systems = {
+        name: System(
+            {part: values for part, values in system.parts.items() if part not in added}, system.details
+        )
+        for name, system in run.systems.items()
+    }
+    for suffix in ("html", "csv", "tex", "svg"):
+        export_run(replace(run, measures=kept, systems=systems), tmp_path / f"old.{suffix}")
+    assert "hit@k" in (page := (tmp_path / "old.html").read_text("utf-8")) and "mean length" not in page
+
+
 def test_csv_has_every_class(run):
     rows = list(csv.DictReader(render_run(run, "csv", ["classes"]).splitlines()))
     assert len({row["term"] for row in rows}) == len(set(run.cases["class"].tolist())) > 12
