@@ -15,8 +15,8 @@ from propsuggest.core.items import positions, scramble
 from propsuggest.core.terms import MAX_PROPERTY, Item, Term, property_of
 
 FLAGGED_SHARE = 0.08
-"""At most this share of the store's own items gets a mark: a list on which all is odd is not read."""
-_CALIBRATING_ITEMS = 1500
+"""About this share of the store's own items gets a mark: a list on which all is odd is not read."""
+_CALIBRATING_ITEMS = 1000
 _FEWEST_ITEMS = 4
 """A value that fewer items have says nothing of them."""
 _CACHED_CELLS = 30_000_000
@@ -24,10 +24,10 @@ _CACHED_CELLS = 30_000_000
 _PRIOR_COUNT = 0.25
 _WEIGHTS = np.array([0.25, 0.5, 0.25])
 """Of the term that speaks most against the property, of the mean term, and of the item's twins."""
-_RARE = 0.05
-_USUAL = 0.25
-_CLEAR_LIFT = np.log(0.3)
-_HIGHEST_THRESHOLD = 0.5
+_RARE, _CLEAR_LIFT = 0.1, np.log(0.5)
+"""A term is a reason only if few of its items have the property, and under half as many as is usual."""
+_FOREIGN = 0.01
+_HIGHEST_THRESHOLD = 0.6
 """In a store with little that is odd, the share is not filled with what is hardly so."""
 _LARGE_CLASS, _KNOWN_PROPERTY = 200, 10
 """A property of this many items, on none of a class of this many, is odd whatever the threshold."""
@@ -110,15 +110,16 @@ class Oddness:
         is_class = (antecedents > MAX_PROPERTY) & self._classifying(antecedents)
         by_class = others & is_class[:, None]
         against = (lifts < _CLEAR_LIFT) & (counts < _RARE * sizes)
-        # What is usual for its class is not odd, however much an odd neighbour speaks against it.
-        usual = (by_class & (counts >= _USUAL * sizes)).any(axis=0)
-        usual |= ~by_class.any(axis=0) & self._classifying(properties)
+        # Coordinates on a person do not make the occupation odd: what is foreign to the class has no say.
+        foreign = by_class.any(axis=0) & ~(by_class & (counts >= _FOREIGN * sizes)).any(axis=0)
+        against &= ~(~others & foreign).any(axis=1)[:, None] | foreign
+        only_class = ~by_class.any(axis=0) & self._classifying(properties)
         never = by_class & (counts == 0) & (sizes >= _LARGE_CLASS) & (supports[asked] >= _KNOWN_PROPERTY)
         # Another of its classes may be the one that has the property.
         never &= ~(by_class & (counts > 0)).any(axis=0)
         against |= never
         telling = []
-        for column in np.flatnonzero(against.any(axis=0) & ~usual & (scores < 0)).tolist():
+        for column in np.flatnonzero(against.any(axis=0) & ~only_class & (scores < 0)).tolist():
             (rows,) = against[:, column].nonzero()
             row = rows[np.lexsort((lifts[rows, column], ~is_class[rows]))[0]]
             figures = int(counts[row, column]), int(sizes[row, 0]), bool(never[:, column].any())
