@@ -1,5 +1,7 @@
 """Two runs side by side."""
 
+from dataclasses import asdict
+
 from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.runs import Origin, Run
@@ -7,7 +9,18 @@ from propsuggest.core.significance import compare, mann_whitney
 from propsuggest.store.reports.kinds import kind_of
 from propsuggest.store.reports.report import Cell, PValue, Report, Table
 
-_CONDITIONS = {"fingerprint": "corpus", "split": "split", "seed": "seed", "show_classes": "--show-classes"}
+_CONDITIONS = {
+    "fingerprint": "corpus",
+    "split": "split",
+    "seed": "seed",
+    "model_seeds": "models' seeds",
+    "show_classes": "--show-classes",
+    "only": "--test-items",
+    "later": "--later",
+    "shown": "--shown",
+    "without": "--without",
+    "train_fraction": "--train-fraction",
+}
 
 
 def comparison_report(first: Run, second: Run, measure: str | None = None) -> Report:
@@ -59,10 +72,11 @@ def comparison_report(first: Run, second: Run, measure: str | None = None) -> Re
         f"Run {run.id}: " + ", ".join([f"{run.size:,} cases", *run.typed(Origin).caveats]) + "."
         for run in (first, second)
     ]
+    ours, theirs = (asdict(run.typed(Settings)) | asdict(run.typed(Origin)) for run in (first, second))
     notes += [
         f"They differ in their {what}."
         for key, what in _CONDITIONS.items()
-        if first.settings.get(key) != second.settings.get(key)
+        if ours.get(key) != theirs.get(key)
     ]
     return Report(f"Runs {first.id} and {second.id}", notes, [Table("comparison", name, columns, rows, note)])
 

@@ -102,3 +102,11 @@ def test_every_approach_can_come_back_from_a_child_process(books, name):
     learned, profile = collection.learn(name, lambda update: None), collection.profile(0)
     copy = pickle.loads(pickle.dumps(learned))
     assert collection.recommend(copy, profile).books == collection.recommend(learned, profile).books
+
+
+def test_a_comparison_names_the_controls_in_which_two_runs_differ(own_store):
+    store = open_store(own_store)
+    first, second = store.evaluate("WD", items=10), store.evaluate("WD", items=10, train_fraction=0.5)
+    del first.settings["shown"], first.settings["without"]
+    differences = [note for note in comparison_report(first, second).notes if "differ" in note]
+    assert differences == ["They differ in their --train-fraction."]
