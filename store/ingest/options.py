@@ -2,16 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from propsuggest.core.errors import UsageError
 from propsuggest.core.terms import DEFAULT_CLASSIFIERS, parse_id
 from propsuggest.store.ingest.languages import checked_language
-from propsuggest.store.ingest.listing import Listing
 from propsuggest.store.readers.parsed import Wanted
-from propsuggest.store.sources.streams import MAX_LINE_BYTES, STDIN, Source
+from propsuggest.store.sources.streams import MAX_LINE_BYTES, STDIN
 
 MIN_MEMORY = 10**9
 _UNITS = {"m": 10**6, "g": 10**9, "t": 10**12, "mi": 2**20, "gi": 2**30, "ti": 2**40}
@@ -67,7 +65,3 @@ def parse_memory(text: str) -> int:
     if match is None or (size := int(float(match[1]) * _UNITS[match[2]])) < MIN_MEMORY:
         raise UsageError(f"--memory takes a size of 1GB or more, such as 4GB, not {text!r}.")
     return size
-
-
-def list_sources(given: Source | Iterable[Source], own: Sequence[Path]) -> list[str]:
-    return Listing(own).sources(given)
