@@ -14,6 +14,7 @@ from propsuggest.core.corpus import Corpus
 from propsuggest.core.items import positions, scramble
 from propsuggest.core.terms import MAX_PROPERTY, Item, Term, property_of
 
+_INSTANCE_OF = 31
 FLAGGED_SHARE = 0.08
 """About this share of the store's own items gets a mark: a list on which all is odd is not read."""
 _CALIBRATING_ITEMS = 1000
@@ -26,6 +27,8 @@ _WEIGHTS = np.array([0.25, 0.5, 0.25])
 """Of the term that speaks most against the property, of the mean term, and of the item's twins."""
 _RARE, _CLEAR_LIFT = 0.1, np.log(0.5)
 """A term is a reason only if few of its items have the property, and under half as many as is usual."""
+_FEWEST_WITNESSES = 20
+"""“None of the five” would convince no editor."""
 _FOREIGN = 0.01
 _HIGHEST_THRESHOLD = 0.6
 """In a store with little that is odd, the share is not filled with what is hardly so."""
@@ -109,11 +112,12 @@ class Oddness:
 
         is_class = (antecedents > MAX_PROPERTY) & self._classifying(antecedents)
         by_class = others & is_class[:, None]
-        against = (lifts < _CLEAR_LIFT) & (counts < _RARE * sizes)
+        against = (lifts < _CLEAR_LIFT) & (counts < _RARE * sizes) & (sizes >= _FEWEST_WITNESSES)
         # Coordinates on a person do not make the occupation odd: what is foreign to the class has no say.
         foreign = by_class.any(axis=0) & ~(by_class & (counts >= _FOREIGN * sizes)).any(axis=0)
         against &= ~(~others & foreign).any(axis=1)[:, None] | foreign
-        only_class = ~by_class.any(axis=0) & self._classifying(properties)
+        # Every item should have a class.
+        only_class = self._classifying(properties) & (~by_class.any(axis=0) | (properties == _INSTANCE_OF))
         never = by_class & (counts == 0) & (sizes >= _LARGE_CLASS) & (supports[asked] >= _KNOWN_PROPERTY)
         # Another of its classes may be the one that has the property.
         never &= ~(by_class & (counts > 0)).any(axis=0)
