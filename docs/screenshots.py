@@ -12,8 +12,8 @@ sys.path.append(str(DOCS.parent / "tests" / "support"))
 
 from driving import Driver, driving  # noqa: E402
 
-RANKERS = ("SN", "WD", "SchemaTree", "neural")
-TERMS = ("instance of=human", "sex or gender", "date of birth", "occupation=association football player")
+RANKERS = ("next", "WD", "SchemaTree", "neural")
+TERMS = ("instance of=human", "sex or gender", "date of birth=1990", "occupation=association football player")
 SIZE = 120, 34
 SEED = 1
 
@@ -36,18 +36,24 @@ async def main() -> None:
         await trained(app)
         for term in TERMS:
             await app.enter(term)
-        await app.press("right", "right", "right", "down")
+        await app.press("down")
         save(app, "explore")
 
         await app.press("2")
         await trained(app)
-        await app.press(*["space"] * 7)
+        await app.press(*["space"] * 4)
         save(app, "replay")
 
         await app.press("3", "g")
         await app.until("Measures on")
         await app.press("T")
         save(app, "evaluate")
+
+        await app.press("7", "c")
+        await app.enter("human")
+        await app.until("neediest")
+        await app.settle()
+        save(app, "review")
 
         await app.press("f2", "4")
         save(app, "judge")

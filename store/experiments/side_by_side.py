@@ -79,25 +79,32 @@ def find_example(store: Contents, rankers: Mapping[str, Fitted], generator: rand
         lists = list(side_by_side(store, rankers, item, store.holding_back()).lists.values())
         gap = disagreement(lists)
         shown = [*example.terms, *(candidate.property for candidates in lists for candidate in candidates)]
-        hard = sum(t in names.identifiers or names.label(t)[1:].isdigit() for t in shown)
+        hard = sum(t in names.identifiers or not _has_label(store, t) for t in shown)
         named = example.source is not None and example.source.label != example.source.id
         full = all(len(candidates) == SHOWN for candidates in lists)
         rules = store.corpus.rules(example.terms[0])
         familiar = rules is not None and rules.support >= _FAMILIAR * store.corpus.size
         rich = example.source is not None and len(properties_of(example.source.terms)) > SHOWN
         brief = example.source is not None and len(example.source.label) <= _BRIEF_LABEL
-        needed = 8 * named + 6 * all(lists) + 4 * (gap > 0)
+        needed = 8 * named + 2 * all(_has_label(store, term) for term in example.terms)
+        needed += 6 * all(lists) + 4 * (gap > 0)
         return needed + gap + full + familiar + rich + brief - hard / len(shown)
 
     return max((draw(store, generator) for _ in range(_TRIED)), key=merit)
 
 
+def _has_label(store: Contents, term: Term) -> bool:
+    return not store.names.label(term)[1:].isdigit()
+
+
 def _part_of_an_item(store: Contents, generator: random.Random) -> Example:
     for _ in range(_DRAWS_FOR_A_LABEL):
         item = store.items.random(generator)
-        if item.label != item.id and len(properties_of(item.terms)) > 1 + _OTHER_TERMS:
+        first = [term for term in store.corpus.classes(item.terms) if _has_label(store, term)][:1]
+        others = [prop for prop in properties_of(item.terms) if prop not in store.holding_back().always]
+        if item.label != item.id and first and len(others) > 1 + _OTHER_TERMS:
             break
-    first, others = store.corpus.classes(item.terms)[:1], properties_of(item.terms)
+    first, others = first or store.corpus.classes(item.terms)[:1], others or properties_of(item.terms)
     # A part of a person says whether they may be living, so that what is held back is right for the whole.
     if birth_year(item.terms) is not None:
         living = SIGNS_OF_DEATH.isdisjoint(item.terms)

@@ -46,13 +46,19 @@ class Contents:
         """With `all`, only what `hide` names is held back."""
         return self._holding_back((hide,) if isinstance(hide, str) else tuple(hide), all)
 
+    def _deleted(self) -> set[int]:
+        """Items keep what was later deleted, such as P7, brother. Ids are given in turn, so a build that saw
+        n properties' entities would have seen one with a lower number, or have a bundled label for it."""
+        used, known = self.corpus.properties.column, self.names.properties
+        return {prop for prop in used if prop < self.summary.constrained and prop not in known}
+
     def _make_holding_back(self, hide: tuple[str | int, ...], all: bool) -> HoldingBack:
         if hide:
             return self._holding_back((), all).hiding(self.names.hidden(hide))
         if all:
             return HoldingBack()
         if self.summary.wikidata:
-            return HoldingBack.on_wikidata(self.constraints, self.names.retired)
+            return HoldingBack.on_wikidata(self.constraints, self.names.retired | self._deleted())
         return HoldingBack(dict.fromkeys(self.names.retired, Ground.RETIRED))
 
     @cached_property
