@@ -1,19 +1,24 @@
 """Groups of similar items, on which Recoin and SchemaTree both rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from propsuggest.core.arrays import Floats, Ints
+import numpy as np
+
+from propsuggest.core.arrays import Array, Floats, Ints
 from propsuggest.core.corpus import Corpus, Part
 from propsuggest.core.items import ItemTable
 from propsuggest.core.rankers.base import Explanation, Reason
 from propsuggest.core.terms import Term, property_of
 
 _EXAMPLES = 5
+_BLOCK = 8
+"""Half of a usual item's properties: longer blocks are mostly spare places."""
+_ROWS_AT_ONCE = 1000
+"""So that their cells stay in the processor's cache."""
 
 
-@dataclass(frozen=True, eq=False)
-class Peers:
+class Peers(NamedTuple):
     """The items that have all of some terms."""
 
     terms: tuple[Term, ...]
@@ -36,18 +41,39 @@ def peers_by_rules(corpus: Corpus, term: Term) -> Peers | None:
 
 
 class PeerCounter:
-    """Counts groups among the rows of a table."""
+    """Counts groups among the rows of a table.
+
+    It keeps each row's columns in whole blocks, which NumPy gathers far faster than single numbers. Values,
+    and the spare places of a row's last block, count in one more column.
+    """
 
     def __init__(self, corpus: Corpus, table: ItemTable) -> None:
-        self.table = table
-        self._order = corpus.properties.columns(table.terms[: table.plain])
-        self._zeros = corpus.properties.counts * 0.0
+        self._width, self._weights = len(corpus.properties), table.counts.astype(float)
+        columns = np.full(len(table.terms), self._width, np.min_scalar_type(self._width))
+        columns[: table.plain] = corpus.properties.columns(table.terms[: table.plain]) % (self._width + 1)
+        sizes = np.diff(table.starts)
+        self._lengths = -(-sizes // _BLOCK)
+        self._ends = self._lengths.cumsum()
+        filled = np.full(self._lengths.sum(), _BLOCK, np.uint8)
+        filled[self._ends - 1] = (sizes - 1) % _BLOCK + 1
+        self._blocks = np.full((len(filled), _BLOCK), self._width, columns.dtype)
+        self._blocks[np.arange(_BLOCK, dtype=np.uint8) < filled[:, None]] = columns[table.members]
 
     def peers(self, terms: tuple[Term, ...], rows: Ints) -> Peers:
-        counts = self._zeros.copy()
-        if len(rows):
-            counts[self._order] = self.table.tally(rows)
-        return Peers(terms, int(self.table.counts[rows].sum()), counts)
+        if not len(rows):
+            return Peers(terms, 0, np.zeros(self._width))
+        weights = self._weights.take(rows)
+        counts = self._tally(rows[:_ROWS_AT_ONCE], weights[:_ROWS_AT_ONCE])
+        for start in range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE):
+            counts += self._tally(rows[start : start + _ROWS_AT_ONCE], weights[start : start + _ROWS_AT_ONCE])
+        return Peers(terms, int(np.add.reduce(weights)), counts[:-1])
+
+    def _tally(self, rows: Ints, weights: Floats) -> Array:
+        lengths = self._lengths.take(rows)
+        blocks = (self._ends.take(rows) - lengths.cumsum()).repeat(lengths)
+        blocks += np.arange(len(blocks))
+        columns = self._blocks.take(blocks, axis=0).ravel()
+        return np.bincount(columns, weights.repeat(lengths * _BLOCK), self._width + 1)
 
 
 def explain_peers(corpus: Corpus, groups: Sequence[Peers], divisors: Sequence[int], prop: int) -> Explanation:
