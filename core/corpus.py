@@ -9,6 +9,7 @@ from enum import StrEnum
 import numpy as np
 
 from propsuggest.core.arrays import Floats, Ints
+from propsuggest.core.claims import Claims
 from propsuggest.core.errors import StoreError
 from propsuggest.core.items import ItemTable, positions
 from propsuggest.core.naming import Naming
@@ -94,6 +95,19 @@ class Corpus(ABC):
     @abstractmethod
     def sample(self) -> ItemTable:
         """A uniform sample of whole items by ascending id, with every value that is an item."""
+
+    @property
+    def claims(self) -> Claims:
+        """The qualifiers, references and units of the sample's statements."""
+        return Claims.none()
+
+    def statement_rules(self, context: str, prop: int) -> Rules | None:
+        """Of a property's statements that have any qualifier, or any reference, how many have each."""
+        return None
+
+    def require_claims(self, kind: str) -> None:
+        """Say what to do if there is no qualifier, reference or unit, as `kind` says, to learn from."""
+        return
 
     @property
     def known_size(self) -> int | None:

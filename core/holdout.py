@@ -6,9 +6,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from propsuggest.core.arrays import Ints
+from propsuggest.core.claims import Claims
 from propsuggest.core.corpus import Corpus, Properties, Rules
 from propsuggest.core.items import ItemTable, positions
-from propsuggest.core.terms import Term
+from propsuggest.core.terms import PROPERTY_BITS, Term
 
 
 class HeldOutCorpus(Corpus):
@@ -18,6 +19,7 @@ class HeldOutCorpus(Corpus):
         self.size = whole.size - len(held)
         self.held_out = np.union1d(whole.held_out, held.ids)
         self._remembered = lru_cache(8192)(self._subtract)
+        self._held_tally = lru_cache(2)(lambda kind: self._claims(held=True).tally(kind))
 
     @cached_property
     def properties(self) -> Properties:
@@ -57,3 +59,23 @@ class HeldOutCorpus(Corpus):
     def sample(self) -> ItemTable:
         sample = self._whole.sample
         return sample.select(~np.isin(sample.ids, self._held.ids))
+
+    @cached_property
+    def claims(self) -> Claims:
+        return self._claims(held=False)
+
+    def _claims(self, held: bool) -> Claims:
+        claims = self._whole.claims
+        return claims.select(np.isin(claims.ids, self._held.ids) == held)
+
+    def statement_rules(self, context: str, prop: int) -> Rules | None:
+        if (rules := self._whole.statement_rules(context, prop)) is None:
+            return None
+        pairs, held = self._held_tally(context)
+        wanted = prop << PROPERTY_BITS | np.append(rules.consequents, 0)
+        left = np.append(rules.counts, rules.support) - np.append(held, 0)[positions(pairs, wanted)]
+        kept = left[:-1] > 0
+        return Rules(int(left[-1]), rules.consequents[kept], left[:-1][kept]) if kept.any() else None
+
+    def require_claims(self, kind: str) -> None:
+        self._whole.require_claims(kind)

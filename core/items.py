@@ -38,7 +38,8 @@ def scramble(numbers: Ints, salt: int = 0) -> Ints:
 def spans(first: Ints, sizes: Ints) -> Ints:
     """The numbers of ranges that start at `first` and have these sizes, end to end."""
     ends = sizes.cumsum()
-    return np.arange(ends[-1] if len(ends) else 0) + (first - ends + sizes).repeat(sizes)
+    numbers: Ints = (first - ends + sizes).repeat(sizes)
+    return numbers + np.arange(len(numbers))
 
 
 def _set_bits(words: Ints) -> Ints:

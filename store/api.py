@@ -11,20 +11,21 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from propsuggest.core.corpus import Corpus
+from propsuggest.core.editing.births import birth_year, dated
 from propsuggest.core.editing.completeness import Completeness, completeness
 from propsuggest.core.editing.holding_back import Offered
 from propsuggest.core.errors import Notice, UsageError
-from propsuggest.core.evaluation.grid import variants
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.progress import Progress, silent
 from propsuggest.core.rankers.base import Explanation, Ranker
 from propsuggest.core.rankers.choice import Choice, choose
 from propsuggest.core.rankers.fitted import Candidate, Fitted
 from propsuggest.core.rankers.recoin import Recoin
-from propsuggest.core.rankers.registry import DEFAULT_RANKER, Value, built_in
+from propsuggest.core.rankers.registry import DEFAULT_RANKER, Value
 from propsuggest.core.runs import Run
+from propsuggest.core.statements.questions import Target
 from propsuggest.core.terms import MAX_PROPERTY, Item, Term, format_term
-from propsuggest.store.experiments.controls import Later, TestItems, settings_from
+from propsuggest.store.experiments.controls import Later, TestItems, choices_for, settings_from
 from propsuggest.store.experiments.evaluations import Experiments
 from propsuggest.store.experiments.models import Models
 from propsuggest.store.experiments.predictions import Files
@@ -32,12 +33,15 @@ from propsuggest.store.ingest.sample import sample_store
 from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.lookup.items import StoredItem
 from propsuggest.store.lookup.naming import StoredNaming
+from propsuggest.store.lookup.requests import Answer, read_request
 from propsuggest.store.lookup.suggestions import Suggestion as Suggestion
 from propsuggest.store.lookup.suggestions import Suggestions
+from propsuggest.store.reports.explanations import explanation_lines
 from propsuggest.store.sqlite.judgements import Judgements
 from propsuggest.store.sqlite.runs import Runs
 
 if TYPE_CHECKING:
+    from propsuggest.store.experiments.completions import Completion, Completions
     from propsuggest.store.reports.worklist import Worklist
     from propsuggest.store.review.reviewer import Reviewer
     from propsuggest.store.sources.streams import Source
@@ -142,6 +146,84 @@ class Store(Contents):
                     results[row][choice.name] = offered
         return results
 
+    def complete(
+        self,
+        target: str,
+        statement: str | Term,
+        terms: Terms = (),
+        rankers: str | Iterable[str] | None = None,
+        top: int = 7,
+        progress: Progress = silent,
+        *,
+        given: str | Iterable[str | int] = (),
+        all: bool = False,
+        hide: Hide = (),
+    ) -> dict[str, list[Completion]]:
+        """A value, unit, qualifier or reference for a statement of the item, by `context` or `frequency`.
+
+        `given` are the statement's other qualifiers, or the reference's other properties.
+        """
+        question = self.completions.question(target, statement, terms, given)
+        choices = self.completions.choose(target, rankers)
+        for choice in choices:
+            self.ranker(choice, progress)
+        answers = self.completions.offer(question, choices, top, all=all, hide=hide)
+        return {name: answer.suggestions for name, answer in answers.items()}
+
+    @cached_property
+    def completions(self) -> Completions:
+        from propsuggest.store.experiments.completions import Completions
+
+        return Completions(self, self.ranker)
+
+    def answer(
+        self,
+        request: str | bytes,
+        target: str = "property",
+        rankers: str | Iterable[str] | None = None,
+        top: int = 7,
+        *,
+        all: bool = False,
+        hide: Hide = (),
+        explain: bool = False,
+    ) -> Answer:
+        """From a JSON object with `terms` or `item`, and `statement` and `with`, to what `suggest` prints."""
+        asked = read_request(request)
+        if Target.named(target) is not Target.PROPERTY:
+            question, choices = (
+                self.completions.question_in(target, asked),
+                self.completions.choose(target, rankers),
+            )
+            completed = self.completions.offer(question, choices, top, all=all, hide=hide)
+            held = [each for answer in completed.values() for each in answer.held]
+            return Answer(self.completions.records(question, completed, explain), list(dict.fromkeys(held)))
+        if asked.statement or asked.given:
+            raise UsageError("A statement is completed under the target value, unit, qualifier or reference.")
+        item, names = self.described(asked.terms or (), asked.item), _listed(rankers or DEFAULT_RANKER)
+        (offers,) = self.offer([item], names, top, all=all, hide=hide)
+        lists = {
+            c.name: self.records(self.ranker(c), item, offers[c.name].candidates, explain)
+            for c in self.choose(names)
+        }
+        return Answer(
+            lists, list(dict.fromkeys(each for offered in offers.values() for each in offered.held))
+        )
+
+    def described(self, terms: Iterable[str], item: str | None = None) -> Item:
+        """A stored item's terms, or the wiki's, with these added."""
+        stored = self.item(item).terms if item else ()
+        whole = self.names.item([*stored, *terms])
+        return dated(whole, birth_year(whole) or birth_year(stored))
+
+    def records(
+        self, ranker: Fitted, item: Item, candidates: Sequence[Candidate], explain: bool = False
+    ) -> list[dict[str, Any]]:
+        """A list of properties as JSON."""
+        records = [suggestion.record() for suggestion in self.labelled(candidates)]
+        for record, candidate in zip(records, candidates, strict=True) if explain else ():
+            record["why"] = explanation_lines(ranker.explain(item, candidate.property), self.names)
+        return records
+
     def review(
         self, sources: Source | Iterable[Source] = (), *, progress: Progress = silent, **options: Any
     ) -> Worklist:
@@ -171,6 +253,7 @@ class Store(Contents):
         self,
         rankers: Rankers | None = None,
         *,
+        target: str = "property",
         protocol: str | None = None,
         items: int | None = None,
         seed: int | Iterable[int] = Settings.seed,
@@ -193,6 +276,7 @@ class Store(Contents):
         """
         settings = settings_from(
             self.experiments,
+            target=target,
             protocol=protocol,
             items=items,
             seed=seed,
@@ -205,7 +289,7 @@ class Store(Contents):
             without=without,
             train_fraction=train_fraction,
         )
-        choices = variants(_listed(rankers or built_in()), params)
+        choices = choices_for(settings, _listed(rankers or ()), params)
         return self.experiments.run_and_keep(choices, settings, progress, predictions)
 
     def export_cases(self, folder: str | os.PathLike[str], **options: Any) -> tuple[int, int]:

@@ -28,6 +28,10 @@ LONGEST_LIFE = 110
 class Ground(StrEnum):
     RETIRED = "retired"
     NOT_FOR_STATEMENTS = "not for statements"
+    NOT_FOR_QUALIFIERS = "not for qualifiers"
+    NOT_FOR_REFERENCES = "not for references"
+    QUALIFIER_NOT_ALLOWED = "not an allowed qualifier"
+    UNIT_NOT_ALLOWED = "not an allowed unit"
     CONFLICTS = "conflicts"
     MAY_BE_LIVING = "may be living"
     HIDDEN = "hidden by you"
@@ -35,9 +39,10 @@ class Ground(StrEnum):
 
 class Held(NamedTuple):
     property: int
+    """Or, for a unit, the statement's property with the unit as its value."""
     ground: Ground
     term: Term = 0
-    """That of the item with which it conflicts."""
+    """That of the item with which it conflicts, or the property that does not allow it."""
 
 
 class Offered(NamedTuple):

@@ -49,6 +49,9 @@ def by_twin(run: Run, measure: str) -> list[Group]:
 def by_property_kind(run: Run) -> list[Group]:
     """The share of the hidden properties that came back with lists of seven. Sizes count properties."""
 
+    if "hidden" not in run.cases:
+        return []
+
     def kinds(arrays: dict[str, Ints], prefix: str) -> dict[str, float]:
         every, rare, identifiers = (
             float(arrays[prefix + kind].sum()) for kind in ("", "_rare", "_identifiers")

@@ -17,7 +17,7 @@ from propsuggest.core.errors import Notice, RankerError, UsageError
 from propsuggest.core.evaluation.answers import Answers
 from propsuggest.core.evaluation.calibration import calibration_error
 from propsuggest.core.evaluation.cases import Case
-from propsuggest.core.evaluation.protocols.base import SHOWN, Asked, Outcome, Protocol
+from propsuggest.core.evaluation.protocols.base import Asked, Outcome, Protocol
 from propsuggest.core.evaluation.seeds import over_seeds
 from propsuggest.core.evaluation.settings import SEEDS
 from propsuggest.core.evaluation.splits import draw, draw_small
@@ -27,6 +27,7 @@ from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.rankers.fitted import Fitted, fit
 from propsuggest.core.runs import Run, System, digest_of
+from propsuggest.core.statements.questions import Target
 
 RARE_SHARE = 0.01
 """A property is rare if a smaller share of the training items has it."""
@@ -117,7 +118,6 @@ class Experiment:
         }
 
     def _describe_cases(self) -> dict[str, Array]:
-        hidden = np.array([(n, prop) for n, case in enumerate(self.cases) for prop in case.hidden])
         # Of an item's classes, the one with the most test items names its group.
         held = self.held
         frequency = dict(zip(held.terms.tolist(), np.bincount(held.members).tolist(), strict=True))
@@ -126,24 +126,25 @@ class Experiment:
         described = {"item": held.ids, "class": np.array(classes), "size": sizes}
         digests, which = np.unique(self.corpus.set_digests(held), return_inverse=True)
         described["twin"] = (self.corpus.count_sets(digests)[which] > 0).astype(np.int8)
-        return (
-            described | self.protocol.describe(self.cases) | self._kinds(hidden[:, 0], hidden[:, 1], "hidden")
-        )
+        if self.protocol.target is Target.PROPERTY:
+            hidden = np.array([(n, prop) for n, case in enumerate(self.cases) for prop in case.hidden])
+            described |= self._kinds(hidden[:, 0], hidden[:, 1], "hidden")
+        return described | self.protocol.describe(self.cases)
 
     def _system(self, ranker: Asked, outcomes: Sequence[Outcome]) -> System:
         order = np.argsort(np.concatenate(self._chunks))
         parts = {name: np.concatenate([o.parts[name] for o in outcomes])[order] for name in outcomes[0].parts}
+        details = ranker.details if isinstance(ranker, Answers) else self._details(ranker, outcomes)
+        details = details | {"queries": sum(outcome.queries for outcome in outcomes)}
+        if self.protocol.target is not Target.PROPERTY:
+            return System(parts, details)
         cases = np.concatenate(
             [chunk[outcome.cases] for chunk, outcome in zip(self._chunks, outcomes, strict=True)]
         )
         properties = np.concatenate([outcome.properties for outcome in outcomes])
         found = np.concatenate([outcome.found for outcome in outcomes])
         known = np.setdiff1d(self.corpus.properties.ids, list(self.protocol.barred))
-        details = ranker.details if isinstance(ranker, Answers) else self._details(ranker, outcomes)
-        usage = {
-            "coverage": float(np.isin(known, properties).mean()),
-            "queries": sum(outcome.queries for outcome in outcomes),
-        }
+        usage = {"coverage": float(np.isin(known, properties).mean())}
         return System(parts | self._kinds(cases[found], properties[found], "found"), details | usage)
 
     def _details(self, ranker: Fitted, outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -180,7 +181,7 @@ class Experiment:
         other, times = copy(self.protocol), []
         other.settings = replace(self.settings, seed=(self.settings.seed + 1) % SEEDS)
         for item_id, item in islice(zip(self.held.ids.tolist(), self.held, strict=True), _TIMED_QUERIES):
-            shown, started = other.case(item_id, other.visible(item)).shown, perf_counter()
-            ranker.suggest([shown], SHOWN)
+            case, started = other.case(item_id, other.visible(item)), perf_counter()
+            other.ask(ranker, case)
             times.append(perf_counter() - started)
         return 1000 * median(times)

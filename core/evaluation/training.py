@@ -6,13 +6,14 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from propsuggest.core.arrays import Ints
+from propsuggest.core.claims import Claims
 from propsuggest.core.corpus import Corpus, Properties, Rules
 from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.protocols.base import Protocol
 from propsuggest.core.evaluation.splits import in_half
 from propsuggest.core.holdout import HeldOutCorpus
 from propsuggest.core.items import ItemTable, positions, scramble
-from propsuggest.core.terms import MAX_PROPERTY, Term
+from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS, Term
 
 UNSAMPLED = -1
 """Among `held_out`, it stands for all the items outside the sample."""
@@ -44,10 +45,11 @@ class SampledCorpus(Corpus):
     """The corpus as if it had been built from some items of its sample alone."""
 
     def __init__(self, whole: Corpus, items: ItemTable) -> None:
-        self._items, self.size = items, len(items)
+        self._whole, self._items, self.size = whole, items, len(items)
         self.parts, self.classifiers, self.names = whole.parts, whole.classifiers, whole.names
         self.held_out = np.union1d(np.setdiff1d(whole.sample.ids, items.ids), [UNSAMPLED])
         self._remembered = lru_cache(8192)(self._count)
+        self._tally = lru_cache(2)(lambda kind: self.claims.tally(kind))
 
     @cached_property
     def properties(self) -> Properties:
@@ -80,6 +82,20 @@ class SampledCorpus(Corpus):
     @property
     def sample(self) -> ItemTable:
         return self._items
+
+    @cached_property
+    def claims(self) -> Claims:
+        claims = self._whole.claims
+        return claims.select(np.isin(claims.ids, self._items.ids))
+
+    def statement_rules(self, context: str, prop: int) -> Rules | None:
+        pairs, counts = self._tally(context)
+        first, end = pairs.searchsorted(np.array([prop, prop + 1]) << PROPERTY_BITS)
+        rules = slice(first + 1, end)
+        return Rules(int(counts[first]), pairs[rules] & MAX_PROPERTY, counts[rules]) if end > first else None
+
+    def require_claims(self, kind: str) -> None:
+        self._whole.require_claims(kind)
 
     def without(self, items: ItemTable) -> Corpus:
         return HeldOutCorpus(self, items)

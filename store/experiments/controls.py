@@ -2,11 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from propsuggest.core.errors import InputError, UsageError, whole_number
+from propsuggest.core.evaluation.grid import variants
+from propsuggest.core.evaluation.protocols.registry import protocol_for, protocol_named
 from propsuggest.core.evaluation.settings import Settings
+from propsuggest.core.rankers.base import Ranker
+from propsuggest.core.rankers.choice import Choice
+from propsuggest.core.rankers.registry import built_in
+from propsuggest.core.statements.questions import Target
+from propsuggest.core.statements.registry import choices_of_target
 from propsuggest.core.terms import parse_id
 from propsuggest.store.experiments.evaluations import Experiments
 from propsuggest.store.lookup.contents import Contents
@@ -18,6 +25,7 @@ TestItems = str | os.PathLike[str] | Iterable[str | int]
 def settings_from(
     experiments: Experiments,
     *,
+    target: str = "property",
     protocol: str | None = None,
     items: int | None = None,
     seed: int | Iterable[int] = Settings.seed,
@@ -38,7 +46,7 @@ def settings_from(
     only, file = ((), None) if test_items is None else _listed(test_items, experiments.store.summary.numbered)
     left_out = [without] if isinstance(without, str) else without
     return Settings(
-        protocol or ("later" if later else Settings.protocol),
+        protocol_for(target, protocol, later),
         items,
         seeds[0] if draw_seed is None else draw_seed,
         split,
@@ -51,6 +59,20 @@ def settings_from(
         train_fraction=train_fraction,
         model_seeds=seeds,
     )
+
+
+def choices_for(
+    settings: Settings,
+    rankers: Iterable[str | type[Ranker] | Ranker] | None,
+    params: Mapping[str, object] | None,
+) -> list[Choice]:
+    """By default, all of the target's rankers that are built in."""
+    target = protocol_named(settings.protocol).target
+    if target is Target.PROPERTY:
+        return variants(rankers or built_in(), params)
+    if params:
+        raise UsageError(f"The rankers of a {target} have no parameters. Leave out --param.")
+    return choices_of_target(target, rankers)
 
 
 def _listed(given: TestItems, numbered: bool) -> tuple[tuple[int, ...], Path | None]:

@@ -6,10 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from propsuggest.core.errors import UsageError
+from propsuggest.core.evaluation.protocols.registry import protocol_named
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.rankers.choice import Choice, choose
 from propsuggest.core.rankers.registry import find
 from propsuggest.core.runs import Run
+from propsuggest.core.statements.questions import Target
+from propsuggest.core.statements.registry import choices_of_target
 from propsuggest.store.home import sample_path
 from propsuggest.store.lookup.contents import Contents
 
@@ -19,6 +22,8 @@ def choices_of(run: Run, names: Sequence[str], given: Sequence[Choice] = ()) -> 
 
     A store may come from a stranger, so a ranker that is not listed must be among those `given` by the user.
     """
+    if (wanted := protocol_named(run.kind).target) is not Target.PROPERTY:
+        return choices_of_target(wanted, names)
     choices = []
     for name in names:
         details, base = run.systems[name].details, name.partition(",")[0]
@@ -60,7 +65,10 @@ def _predictions_of(run: Run) -> dict[str, str]:
 def _case_options(store: Contents, settings: Settings) -> list[str]:
     """The options that decide the cases and the training items."""
     call = [] if store.path == sample_path().absolute() else ["--store", str(store.path)]
-    call += ["--protocol", settings.protocol]
+    call += [
+        "--protocol" if protocol_named(settings.protocol).target is Target.PROPERTY else "--target",
+        settings.protocol,
+    ]
     call += [word for seed in settings.training_seeds for word in ("--seed", str(seed))]
     listed = _beside(store, settings.only_from) or ",".join(f"Q{number}" for number in settings.only)
     options = {

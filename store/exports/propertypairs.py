@@ -1,11 +1,13 @@
 """Writes the rules as `wbs_propertypairs`, the table that the PropertySuggester extension imports."""
 
 import csv
+import warnings
+from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TextIO
 
-from propsuggest.core.errors import UsageError
+from propsuggest.core.errors import Notice, UsageError
 from propsuggest.store.exports.files import replacing
 from propsuggest.store.sqlite.connection import Built
 
@@ -21,6 +23,11 @@ FROM rules CROSS JOIN antecedents USING (property, value)
 WHERE probability > ? AND (value OR property NOT IN ({classifiers}))
 ORDER BY property, value, consequent
 """
+_OF_STATEMENTS = """
+SELECT property, NULL, consequent, count, 1.0 * count / support AS probability, context
+FROM statement_rules WHERE probability > ? ORDER BY context, property, consequent
+"""
+CONTEXTS = ("item", "qualifier", "reference")
 
 
 def export_rules(store: Path, output: Path | TextIO, min_probability: float = MIN_PROBABILITY) -> int:
@@ -34,14 +41,24 @@ def export_rules(store: Path, output: Path | TextIO, min_probability: float = MI
         )
     built = Built(store)
     classifiers = ", ".join(str(int(name[1:])) for name in built.summary.classifiers)
-    query = _IMPORTED if built.summary.items is None else _COUNTED.format(classifiers=classifiers)
-    written = 0
+    queries = [_IMPORTED if built.summary.items is None else _COUNTED.format(classifiers=classifiers)]
+    queries += [_OF_STATEMENTS] if built.summary.statements else []
+    written: Counter[str] = Counter()
     opened = replacing(output) if isinstance(output, Path) else nullcontext(output)
     with built.reading() as connection, opened as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(HEADER)
-        cursor = connection.execute(query, [min_probability])
-        while rows := cursor.fetchmany(10_000):
-            writer.writerows(rows)
-            written += len(rows)
-    return written
+        for query in queries:
+            cursor = connection.execute(query, [min_probability])
+            while rows := cursor.fetchmany(10_000):
+                writer.writerows(rows)
+                written.update(row[-1] for row in rows)
+    if lacking := [context for context in CONTEXTS[1:] if not written[context]]:
+        held = "only items' rules" if len(lacking) > 1 else f"no {lacking[0]} rules"
+        warnings.warn(
+            f"This store has {held}. Importing the file replaces a wiki's whole table, and so ends its "
+            f"{' and '.join(lacking)} suggestions. To have those too, build from entity JSON that has them.",
+            Notice,
+            stacklevel=2,
+        )
+    return written.total()

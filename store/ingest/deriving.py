@@ -7,6 +7,7 @@ from propsuggest.core.errors import InputError
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.terms import MAX_PROPERTY
 from propsuggest.store.ingest import imported, wikibase
+from propsuggest.store.ingest.claims import write_claims
 from propsuggest.store.ingest.counting import count_rules
 from propsuggest.store.ingest.details import write_constraints, write_details
 from propsuggest.store.ingest.engine import Engine
@@ -46,6 +47,7 @@ def derive(
         notes += join_nodes(engine, options.wanted.classifiers)
     wikidata, classifiers, about_wikibase = wikibase.identify(engine, options, state, wikidata)
     ordered = lost = 0
+    statements: dict[str, int] = {}
     if state.kind == "rules":
         progress(Update("Importing rules"))
         counts, sampled, items, values = imported.import_rules(engine, writer), Sampled(), None, 0
@@ -63,6 +65,8 @@ def derive(
         counts = count_rules(engine, writer, progress)
         sampled = write_sample(engine, writer, draw_sample(engine, options.sample, items, progress), numbered)
         ordered, lost = write_details(engine, writer, sampled, state.unordered)
+        progress(Update("Counting qualifiers and references"))
+        statements = write_claims(engine, writer, sampled)
         values = count_values(engine, counts.terms[counts.terms > MAX_PROPERTY])
         if classifiers and counts.terms[-1] <= MAX_PROPERTY and not {NO_VALUES, BARE_NODES} & set(notes):
             notes.append(_no_classes(classifiers, counts.terms))
@@ -85,6 +89,7 @@ def derive(
         format=FORMAT_VERSION,
         ordered=ordered,
         sorted_keys=lost,
+        statements=statements,
         details=writer.details,
         constrained=write_constraints(engine, writer),
         classifiers=[f"P{number}" for number in classifiers],

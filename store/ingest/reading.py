@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from propsuggest.core.errors import InputError
 from propsuggest.core.progress import Progress, Update
+from propsuggest.store.ingest.claims import Thinning
 from propsuggest.store.ingest.limit import Limit
 from propsuggest.store.ingest.options import Options
 from propsuggest.store.ingest.staging import Staging, shard_paths
@@ -33,7 +34,7 @@ class Reading:
 
     def __init__(self, options: Options, workspace: Workspace, state: Checkpoint, progress: Progress) -> None:
         self._options, self._workspace, self._state, self._progress = options, workspace, state, progress
-        self._staging = Staging(workspace, state)
+        self._staging, self._thinning = Staging(workspace, state), Thinning(options.sample)
         self._workers = Workers(options.cores, workspace.scratch)
         self._sources = [*options.labels, *options.sources]
         several_files = len(options.sources) > 1 and all(map(os.path.isfile, options.sources))
@@ -161,7 +162,7 @@ class Reading:
                 items = items.set_column(0, "item", pc.add(items["item"], state.rows.get("items", 0)))
             within = self._limit.rows_within(items, nodes) if self._limit else len(items)
             reached = within < len(items)
-            self._staging.add("items", items.slice(0, within))
+            self._stage_items(items.slice(0, within))
             if nodes:
                 kept = pc.or_(pc.equal(nodes["item"], 0), pc.is_in(nodes["item"], items["item"][:within]))
                 self._staging.add("nodes", nodes.filter(kept))
@@ -187,6 +188,11 @@ class Reading:
             for note in parsed.notes[: max(MAX_NOTES - len(state.notes), 0)]:
                 self._note(note)
         return reached
+
+    def _stage_items(self, items: pa.Table) -> None:
+        if (thinned := self._thinning.thinned(items)) is not None:
+            items, self._state.thinned_for = thinned, self._options.sample
+        self._staging.add("items", items)
 
     def _pass_cut(self, error: CutOffError, stream: Stream) -> None:
         cause = f"{error} {self._state.line:,} lines were read."

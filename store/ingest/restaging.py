@@ -39,15 +39,13 @@ def join_nodes(engine: Engine, classifiers: Sequence[int]) -> list[str]:
 def reclassify(engine: Engine, classifiers: Sequence[int]) -> None:
     """Part each staged item's classes from its other values anew."""
     shards = []
-    query = "SELECT item, whole, members || others AS terms, position FROM staged_items"
+    query = "SELECT item, whole, members || others AS terms, claims, position FROM staged_items"
     for number, batch in enumerate(engine.batches(query)):
         terms, sizes = from_blobs(batch["terms"])
         owners = np.repeat(np.arange(len(batch)), sizes)
         table = item_table(batch["item"].to_numpy(), owners, terms, classifiers, whole=True)
         shards.append(engine.scratch / f"reclassified-{number}.parquet")
-        write_shard(
-            table.set_column(1, "whole", batch["whole"]).append_column("position", batch["position"]),
-            shards[-1],
-        )
+        kept = {name: batch[name] for name in ("whole", "claims", "position")}
+        write_shard(pa.table(dict(zip(table.column_names, table.columns, strict=True)) | kept), shards[-1])
     if shards:
         engine.attach("staged_items", shards)

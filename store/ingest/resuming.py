@@ -24,6 +24,7 @@ def starting_point(options: Options, workspace: Workspace) -> Checkpoint:
         # Adding either option keeps what was read; taking away one that was used does not.
         and (options.allow_partial or not last.passed_cut)
         and (options.skip_broken or not last.passed_broken)
+        and options.sample <= (last.thinned_for or options.sample)
         and all(path.exists() for name in SCHEMAS for path in shard_paths(workspace, last, name))
         and all(_version(source) == version for source, version in zip(sources, last.versions, strict=False))
     )

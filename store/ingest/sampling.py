@@ -35,10 +35,10 @@ def draw_sample(engine: Engine, size: int, items: int, progress: Progress) -> pa
     for batch in engine.batches("SELECT item, members, others FROM items WHERE members <> ''::BLOB"):
         values = np.sort(from_blobs(batch["others"])[0] >> PROPERTY_BITS)
         engine.append("objects", item=values[run_starts(values)])
-        held.append(pa.table(batch.filter(_priorities(batch["item"].to_numpy()) <= highest)))
+        held.append(pa.table(batch.filter(priorities(batch["item"].to_numpy()) <= highest)))
         if sum(map(len, held)) > 2 * size:
             held = [_lowest(held, size)]
-            highest = _priorities(held[0]["item"].to_numpy()).max()
+            highest = priorities(held[0]["item"].to_numpy()).max()
         done += len(batch)
         progress(Update("Drawing the sample", done, items, "items"))
     return _lowest(held, size).sort_by("item")
@@ -78,8 +78,8 @@ def _lowest(tables: list[pa.Table], size: int) -> pa.Table:
     items = pa.concat_tables(tables)
     if len(items) <= size:
         return items
-    return items.take(np.argsort(_priorities(items["item"].to_numpy()))[:size])
+    return items.take(np.argsort(priorities(items["item"].to_numpy()))[:size])
 
 
-def _priorities(ids: Ints) -> Ints:
+def priorities(ids: Ints) -> Ints:
     return scramble(ids, _SALT)

@@ -39,6 +39,8 @@ class Checkpoint(msgspec.Struct):
     """Of this source, as in `Parsed`."""
     unordered: list[tuple[int, int]] = []
     """The ranges of staged details whose source had its keys sorted."""
+    thinned_for: int = 0
+    """The size of sample beyond which some statements' values were not staged; 0 if all were."""
     kind: Kind | None = None
     skipped: dict[str, int] = {}
     notes: list[str] = []

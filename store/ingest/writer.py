@@ -57,7 +57,19 @@ class Writer:
 
     def histories(self, ids: Ints, histories: list[bytes]) -> None:
         self.insert("sample_histories", [ids.tolist(), histories])
-        self._details.update(b"".join(map(bytes.__add__, map(np.ndarray.tobytes, ids[:, None]), histories)))
+        self._digest_details(ids, histories)
+
+    def statements(self, ids: Ints, codes: list[bytes]) -> None:
+        self.insert("sample_statements", [ids.tolist(), codes])
+        self._digest_details(ids, codes)
+
+    def statement_rules(self, context: str, *columns: Ints) -> None:
+        self.insert(
+            "statement_rules", [[context] * len(columns[0]), *(column.tolist() for column in columns)]
+        )
+
+    def _digest_details(self, ids: Ints, blobs: list[bytes]) -> None:
+        self._details.update(b"".join(map(bytes.__add__, map(np.ndarray.tobytes, ids[:, None]), blobs)))
 
     @property
     def details(self) -> str:

@@ -25,6 +25,13 @@ class Suggestion(NamedTuple):
     identifier: bool = False
     possibly_deleted: bool = False
 
+    def record(self) -> dict[str, object]:
+        """As the commands print it."""
+        record: dict[str, object] = {"property": self.property, "label": self.label, "score": self.score}
+        if self.rules is not None:
+            record["rules"] = self.rules
+        return record | ({"possibly_deleted": True} if self.possibly_deleted else {})
+
 
 class NotAskedError(UsageError, KeyError):
     """A KeyError too, since that is what callers expect of a dict."""

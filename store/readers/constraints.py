@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from propsuggest.core.terms import parse_id
-from propsuggest.store.readers.entity_json import NoEntries, Snak, Statement, Value
+from propsuggest.store.readers.entity_json import Snak, Statement, Value
 
 _SAYING = ("P2302", "P31")
 
@@ -15,7 +15,7 @@ class _Parameter(Snak, frozen=True):
     snaktype: str = "value"
 
 
-_QUALIFIERS = msgspec.json.Decoder(dict[str, list[_Parameter]] | NoEntries)
+_SNAKS = msgspec.json.Decoder(list[_Parameter])
 
 
 def constraints_of(claims: Mapping[str, Sequence[Statement]]) -> str:
@@ -23,7 +23,7 @@ def constraints_of(claims: Mapping[str, Sequence[Statement]]) -> str:
     found = []
     for statement in (statement for prop in _SAYING for statement in claims.get(prop, ())):
         if statement.rank != "deprecated" and (kind := parse_id(_id(statement.mainsnak), "Q")):
-            qualifiers = _QUALIFIERS.decode(statement.qualifiers) or {}
+            qualifiers = {p: _SNAKS.decode(snaks) for p, snaks in (statement.qualifiers or {}).items()}
             values = {p: [_id(s) or s.snaktype for s in snaks] for p, snaks in qualifiers.items()}
             found.append((kind, {p: ids for p, ids in values.items() if "value" not in ids}))
     return json.dumps(found)

@@ -43,15 +43,21 @@ def _statement(statement: Any) -> dict[str, Any]:
     if "mainsnak" in statement:
         return statement
     respelled = {"mainsnak": _snak(statement), "rank": statement.get("rank") or "normal"}
-    qualifiers = statement.get("qualifiers")
-    if isinstance(qualifiers, dict):
-        respelled["qualifiers"] = {key: [*map(_snak, _listed(some))] for key, some in qualifiers.items()}
-    elif isinstance(qualifiers, list):
-        grouped: dict[str, list[Any]] = {}
-        respelled["qualifiers"] = grouped
-        for one in qualifiers:
-            grouped.setdefault(str(_field(_field(one, "property"), "id")), []).append(_snak(one))
+    if isinstance(qualifiers := statement.get("qualifiers"), dict | list):
+        respelled["qualifiers"] = _by_property(qualifiers)
+    if isinstance(references := statement.get("references"), list):
+        parts = (_field(each, "parts") or _field(each, "snaks") or each for each in references)
+        respelled["references"] = [{"snaks": _by_property(p)} for p in parts if isinstance(p, dict | list)]
     return respelled
+
+
+def _by_property(snaks: dict[str, Any] | list[Any]) -> dict[str, list[Any]]:
+    if isinstance(snaks, dict):
+        return {key: [*map(_snak, _listed(some))] for key, some in snaks.items()}
+    grouped: dict[str, list[Any]] = {}
+    for one in snaks:
+        grouped.setdefault(str(_field(_field(one, "property"), "id")), []).append(_snak(one))
+    return grouped
 
 
 def _snak(value: Any) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from propsuggest.core.editing.births import dated
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import MAX_ITEM, PROPERTY_BITS, Item, make_item, parse_id
 from propsuggest.store.readers.births import BIRTH, year_of
+from propsuggest.store.readers.claims import qualifier_codes, reference_codes, unit_codes, with_claims
 from propsuggest.store.readers.constraints import constraints_of
 from propsuggest.store.readers.dialects import as_in_dump
 from propsuggest.store.readers.entity_json import EntityJson, Statement, Value, decoder, text_table
@@ -122,6 +123,8 @@ class _Entities:
         self._ids: list[int] = []
         self._sizes: list[int] = []
         self._terms: list[int] = []
+        self._code_sizes: list[int] = []
+        self._codes: list[int] = []
         self._named: list[tuple[Any, ...]] = []
         self._births: list[int | None] = []
         self._constraints: list[dict[str, Any]] = []
@@ -135,10 +138,12 @@ class _Entities:
             )
         elif letter == "Q":
             usual = digits.isdecimal() and len(digits) <= 10 and digits[0] != "0"
-            number, terms = int(digits) if usual else _number(entity.id, "Q"), _terms(entity)
+            number, (terms, codes) = int(digits) if usual else _number(entity.id, "Q"), _terms(entity)
             self._ids.append(number)
             self._sizes.append(len(terms))
             self._terms += terms
+            self._code_sizes.append(len(codes))
+            self._codes += codes
             dates = entity.claims and entity.claims.get(f"P{BIRTH}")
             self._births.append(_born(dates) if dates else None)
             self._named.append((number, entity.labels, entity.descriptions, entity.aliases, None))
@@ -168,7 +173,9 @@ class _Entities:
     def finish(self) -> Parsed:
         ids, terms = np.array(self._ids, np.int64), np.array(self._terms, np.int64)
         owners = np.repeat(np.arange(len(ids)), self._sizes)
-        self.parsed.tables["items"] = item_table(ids, owners, terms, self._wanted.classifiers, whole=True)
+        items = item_table(ids, owners, terms, self._wanted.classifiers, whole=True)
+        codes, sizes = np.array(self._codes, np.int64), np.array(self._code_sizes, np.int64)
+        self.parsed.tables["items"] = with_claims(items, codes, sizes)
         self.parsed.tables["labels"] = text_table(self._named, len(self._wanted.languages))
         details = [ids, histories(owners, terms, len(ids), self.parsed), self._births]
         self.parsed.tables["details"] = pa.table(details, schema=SCHEMAS["details"])
@@ -183,23 +190,34 @@ def _born(statements: list[Statement]) -> int | None:
     return max((year for year in years if year is not None), default=None)
 
 
-def _terms(entity: EntityJson[Any, Any]) -> list[int]:
-    terms = []
+def _terms(entity: EntityJson[Any, Any]) -> tuple[list[int], list[int]]:
+    """With the codes of the statements that have more than a term."""
+    terms: list[int] = []
+    codes: list[int] = []
     for key, statements in (entity.claims or {}).items():
         prop = _property(key)
         for statement in statements:
             if statement.rank == "deprecated":
                 continue
-            value = statement.mainsnak.datavalue.value
-            if type(value) is not Value:
-                terms.append(prop)
-            elif value.kind == "item" and type(number := value.number) is int and 0 < number <= MAX_ITEM:
-                terms.append(number << PROPERTY_BITS | prop)
-            elif value.id:
-                terms.append((parse_id(str(value.id), "Q") or 0) << PROPERTY_BITS | prop)
-            else:
-                terms.append(prop)
-    return terms
+            term, unit, value = prop, None, statement.mainsnak.datavalue.value
+            if type(value) is Value:
+                if value.kind == "item" and type(number := value.number) is int and 0 < number <= MAX_ITEM:
+                    term = number << PROPERTY_BITS | prop
+                elif value.id:
+                    term = (parse_id(str(value.id), "Q") or 0) << PROPERTY_BITS | prop
+                elif value.unit:
+                    unit = unit_codes(str(value.unit))
+            terms.append(term)
+            qualifiers, references = statement.qualifiers, statement.references
+            if unit or qualifiers or references:
+                codes.append(term)
+                if unit:
+                    codes += unit
+                if qualifiers:
+                    codes += qualifier_codes(*qualifiers)
+                for reference in references or ():
+                    codes += reference_codes(*(reference.snaks or ()))
+    return terms, codes
 
 
 @lru_cache(maxsize=1 << 16)

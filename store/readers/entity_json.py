@@ -21,6 +21,7 @@ class Value(msgspec.Struct, gc=False, frozen=True, rename={"kind": "entity-type"
     number: Any = None
     id: Any = None
     time: Any = None
+    unit: Any = None
 
 
 class DataValue(msgspec.Struct, gc=False, frozen=True):
@@ -31,10 +32,15 @@ class Snak(msgspec.Struct, gc=False, frozen=True):
     datavalue: DataValue = DataValue()
 
 
+class Reference(msgspec.Struct, gc=False):
+    snaks: dict[str, msgspec.Raw] | NoEntries = None
+
+
 class Statement(msgspec.Struct, gc=False):
     mainsnak: Snak
     rank: str = "normal"
-    qualifiers: msgspec.Raw = msgspec.Raw(b"null")
+    qualifiers: dict[str, msgspec.Raw] | NoEntries = None
+    references: list[Reference] | None = None
 
 
 class Text(msgspec.Struct, gc=False):

@@ -14,8 +14,11 @@ from propsuggest.store.sources.broken import BrokenLine
 
 SCHEMAS = {
     # A whole item, or a part to be joined with others of its id. `members` holds its properties and classes
-    # and `others` its remaining values, each as ascending int64 terms.
-    "items": pa.schema({"item": "int64", "whole": "bool", "members": "binary", "others": "binary"}),
+    # and `others` its remaining values, each as ascending int64 terms. `claims` holds the int64 codes
+    # of its statements that have a qualifier, a reference or a unit.
+    "items": pa.schema(
+        {"item": "int64", "whole": "bool", "members": "binary", "others": "binary", "claims": "binary"}
+    ),
     # `entity` is an item's number or minus a property's; `language` is a position in `Wanted.languages`.
     "labels": pa.schema(
         {"entity": "int64", "language": "int8"}
@@ -104,7 +107,8 @@ def item_table(ids: Ints, owners: Ints, terms: Ints, classifiers: Sequence[int],
         to_blobs(distinct[part & 0xFFFFFFFF], np.bincount(part >> 32, minlength=len(ids)))
         for part in (keys[is_member], keys[~is_member])
     )
-    return pa.table([ids, np.full(len(ids), whole), members, others], schema=SCHEMAS["items"])
+    no_claims = to_blobs(terms[:0], np.zeros(len(ids), np.int64))
+    return pa.table([ids, np.full(len(ids), whole), members, others, no_claims], schema=SCHEMAS["items"])
 
 
 def part_table(items: Ints, terms: Ints, classifiers: Sequence[int]) -> pa.Table:

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from propsuggest.core.arrays import Bools, Ints
 from propsuggest.core.terms import ID_NUMBER, PROPERTY_BITS
 from propsuggest.store.readers.births import BIRTH, birth_table
+from propsuggest.store.readers.claims import with_qualified_rows
 from propsuggest.store.readers.ids import Ids, on_wikidata, parse_ids
 from propsuggest.store.readers.labels import column_labels, edge_labels
 from propsuggest.store.readers.nodes import follow_nodes
@@ -81,6 +82,9 @@ def interpret_statements(
     terms = (classes << PROPERTY_BITS | properties) * ((properties > 0) & ~deprecated & ~spent)
     keep = is_item & ~aside
     parsed.tables["items"] = part_table(items[keep], terms[keep], wanted.classifiers)
+    if headless and not (lengths(ranks) == 0).all():
+        tails = ranks.filter(keep)
+        parsed.tables["items"] = with_qualified_rows(parsed.tables["items"], items[keep], terms[keep], tails)
     parsed.tables["details"] = birth_table(items, values, keep & (terms == BIRTH))
     if "nodes" in parsed.tables and deprecated.any():
         parsed.tables["nodes"] = _without(parsed.tables["nodes"], values.filter(deprecated & spent))

@@ -54,6 +54,12 @@ def _controls(run: Run, settings: Settings) -> Iterator[str]:
 
 def _case_notes(run: Run) -> Iterator[str]:
     cases = run.cases
+    if "questions" in cases:
+        hidden = "parts of references" if run.kind == "reference" else f"{run.kind}s"
+        yield (
+            f"Each of their {cases['questions'].sum():,} {hidden} was hidden in turn. "
+            "Measures are averaged over an item's, and then over items."
+        )
     if "twin" in cases:
         yield (
             f"{cases['twin'].sum():,} of them ({cases['twin'].mean():.0%}) have a twin: a training item "

@@ -117,7 +117,8 @@ def cost_table(run: Run, measure: str) -> Table:
         "parameters",
     ]
     used = [n for n in range(len(columns)) if any(row[n] not in (None, "") for row in rows)]
-    note = "Coverage is the share of all properties that were in some top 7. A query's time is a median."
+    note = "Coverage is the share of all properties that were in some top 7. " * (2 in used)
+    note += "A query's time is a median."
     return Table(
         "cost",
         "Data, coverage and time",

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from propsuggest.core.editing.holding_back import Ground, Held
+from propsuggest.core.terms import format_term
 from propsuggest.store.lookup.names import Names
 
 _NAMED = 4
@@ -15,7 +16,9 @@ _GROUNDS = {
 
 
 def ground_text(held: Held, names: Names) -> str:
-    return _GROUNDS.get(held.ground) or f"conflicts with “{names.describe(held.term)}”"
+    if held.ground is Ground.CONFLICTS:
+        return f"conflicts with “{names.describe(held.term)}”"
+    return _GROUNDS.get(held.ground, held.ground) + (f" of “{names.label(held.term)}”" if held.term else "")
 
 
 def held_text(held: Iterable[Held], names: Names, named: int = _NAMED) -> str:
@@ -26,7 +29,12 @@ def held_text(held: Iterable[Held], names: Names, named: int = _NAMED) -> str:
 
     def listed(properties: list[int]) -> str:
         more = f" and {len(properties) - named:,} more" if len(properties) > named else ""
-        return ", ".join(f"{names.label(prop)} (P{prop})" for prop in properties[:named]) + more
+        return (
+            ", ".join(
+                f"{names.label(prop)} ({format_term(prop).rpartition('=')[2]})" for prop in properties[:named]
+            )
+            + more
+        )
 
     texts = [f"{ground}: {listed(list(properties))}" for ground, properties in groups.items()]
     return "; ".join(texts[:named]) + (f"; and on {len(texts) - named:,} more grounds" * (len(texts) > named))

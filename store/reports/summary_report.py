@@ -32,6 +32,7 @@ def summary_report(summary: Summary) -> Report:
             "items kept whole": summary.sample,
             "of those, with their order": summary.ordered,
         }
+    facts |= {f"statements with a {kind}": count for kind, count in summary.statements.items()}
     if summary.constrained:
         facts["properties with constraints"] = summary.constrained
     if summary.resumed:

@@ -7,10 +7,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from propsuggest.core.arrays import Ints
+from propsuggest.core.claims import Claims
 from propsuggest.core.corpus import Corpus, Part, Properties, Rules
 from propsuggest.core.holdout import HeldOutCorpus
 from propsuggest.core.items import ItemTable, positions
-from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS, Item, Term, property_of, value_of
+from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS, Term, property_of, value_of
+from propsuggest.store.sqlite.claims import StatementRules, read_claims
 from propsuggest.store.sqlite.connection import Built, damaged
 
 _TERM = f"value << {PROPERTY_BITS} | property"
@@ -30,6 +32,7 @@ class StoredCorpus(Corpus):
         self.size = int(self.properties.counts.max(initial=1)) if summary.items is None else summary.items
         self.why_unordered = summary.why_unordered
         self._remembered = lru_cache(8192)(self._read_rules)
+        self._statement_rules = StatementRules(built)
 
     @cached_property
     def properties(self) -> Properties:
@@ -126,11 +129,15 @@ class StoredCorpus(Corpus):
             raise damaged(self._built.path)
         return np.append(places[order], -1).astype(np.int16)[found]
 
-    def item(self, number: int) -> tuple[str | None, Item] | None:
-        """One sampled item's label and terms, without reading the others."""
-        with self._built.reading() as connection:
-            row = connection.execute("SELECT label, terms FROM sample WHERE id = ?", (number,)).fetchone()
-        return None if row is None else (row[0], tuple(self._array(row[1], "<i8").tolist()))
+    @cached_property
+    def claims(self) -> Claims:
+        return read_claims(self._built, self.sample_ids)
+
+    def statement_rules(self, context: str, prop: int) -> Rules | None:
+        return self._statement_rules.of(context, prop)
+
+    def require_claims(self, kind: str) -> None:
+        self._statement_rules.require(kind)
 
     @cached_property
     def sample_ids(self) -> Ints:

@@ -53,7 +53,9 @@ CREATE TABLE sample_histories (id INTEGER PRIMARY KEY, properties BLOB NOT NULL)
 -- The year of a sampled item's date of birth.
 CREATE TABLE sample_births (id INTEGER PRIMARY KEY, year INTEGER NOT NULL);
 
--- A sampled item's whole statements.
+-- Those of a sampled item's statements that have a qualifier, a unit or a reference, as little-endian int64. Each
+-- is its term, and then minus (4 * a number + its tag) for each of these: 0 a qualifier's property, 1 the unit's
+-- item, 2 the first property of a reference, 3 another property of that reference.
 CREATE TABLE sample_statements (id INTEGER PRIMARY KEY, statements BLOB NOT NULL);
 
 -- Of the `support` statements of a property that have any qualifier, or any reference, `count` have this one.

@@ -27,6 +27,8 @@ class Summary(msgspec.Struct, kw_only=True, frozen=True):
     """Sampled items whose properties are kept in the order in which editors added them."""
     sorted_keys: int = 0
     """Sampled items that have no order because their source's keys were sorted."""
+    statements: dict[str, int] = {}
+    """How many have a qualifier, a reference and a unit, where any has."""
     constrained: int = 0
     """Properties whose entity gave constraints or classes."""
     sizes: dict[int, int] = {}

@@ -9,6 +9,9 @@ import typer
 from propsuggest.core.errors import UsageError
 from propsuggest.tui.cli.options import takes
 
+TargetOption = Annotated[
+    str, takes("NAME", "property, or a statement's value, unit, qualifier or reference.")
+]
 LaterOption = Annotated[Path | None, takes("FILE", "A later store: measure on what the items gained in it.")]
 ItemsOption = Annotated[
     int | None, takes("N", "Test items. By default 10,000, or a fifth of those that are eligible.")

@@ -25,6 +25,7 @@ from propsuggest.tui.cli.runs import print_run, say_kept
 def evaluate(
     store: StoreOption = None,
     ranker: RankerOption = None,
+    target: controls.TargetOption = "property",
     protocol: Annotated[
         str | None, takes("NAME", "history, later, leave-one-out, or by default reconstruction.")
     ] = None,
@@ -59,18 +60,16 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure rankers on held-out items, and keep the run. Without --ranker, all that are built in."""
-    from propsuggest.core.evaluation.grid import variants
-    from propsuggest.core.evaluation.protocols.registry import protocol_named
+    from propsuggest.core.evaluation.protocols.registry import protocol_for, protocol_named
     from propsuggest.core.evaluation.published import ITEMS, TABLE_2
     from propsuggest.core.evaluation.settings import CorpusOrigin, Settings
     from propsuggest.core.evaluation.splits import sizes
-    from propsuggest.core.rankers.registry import built_in
-    from propsuggest.store.experiments.controls import settings_from
+    from propsuggest.store.experiments.controls import choices_for, settings_from
     from propsuggest.store.exports.files import check_output
     from propsuggest.store.exports.formats import export_run, format_of
     from propsuggest.store.reports.run_report import BRIEF, FULL, check_request
 
-    settings = Settings(protocol or ("later" if later else Settings.protocol), items, split=split)
+    settings = Settings(protocol_for(target, protocol, later), items, split=split)
     formats = [format.value, *([] if output is None else [format_of(output)])]
     for each in formats:
         check_request(protocol_named(settings.protocol).blank_run(), table, measure, each)
@@ -84,6 +83,7 @@ def evaluate(
     source = opened(store)
     settings = settings_from(
         source.experiments,
+        target=target,
         protocol=protocol,
         items=items,
         seed=controls.seeds(seed),
@@ -100,7 +100,7 @@ def evaluate(
         ranker = [*TABLE_2, *(ranker or ())]
         if items is None and not settings.only:
             settings = replace(settings, items=min(ITEMS, sizes(source.experiments.protocol(settings))[1]))
-    choices = variants(ranker or built_in(), _grid(param))
+    choices = choices_for(settings, ranker, _grid(param))
     with progress_bar() as progress:
         run = source.experiments.run_and_keep(choices, settings, progress, files)
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from propsuggest.core.errors import InputError, UsageError
+from propsuggest.tui.cli.controls import TargetOption
 from propsuggest.tui.cli.editing import AllOption, HideOption, WikiOption, opened_with, say_held
 from propsuggest.tui.cli.options import (
     ParamOption,
@@ -27,12 +28,10 @@ if TYPE_CHECKING:
     from propsuggest.core.editing.holding_back import Held, Offered
     from propsuggest.core.rankers.fitted import Fitted
     from propsuggest.core.terms import Item
-    from propsuggest.store.api import Store, Suggestion
+    from propsuggest.store.api import Store
 
 _LINES_AT_ONCE = 256
 _REASONS = 3
-
-Reasons = dict[tuple[str, str], list[str]]
 
 
 def suggest(
@@ -42,31 +41,68 @@ def suggest(
     ] = None,
     store: StoreOption = None,
     ranker: RankerOption = None,
-    top: Annotated[int, takes("N", "How many properties to suggest.", min=1)] = 7,
+    top: Annotated[int, takes("N", "How many suggestions to make.", min=1)] = 7,
     item: Annotated[
         str | None, takes("ID", "Start from a stored item, by id or label, or from the wiki's.")
     ] = None,
-    batch: Annotated[Path | None, takes("FILE", "One item's terms a line; - reads standard input.")] = None,
-    explain: Annotated[bool, typer.Option("--explain", help="Say why each property is suggested.")] = False,
+    batch: Annotated[
+        Path | None, takes("FILE", "One item's terms a line, or with --target JSON; - reads standard input.")
+    ] = None,
+    target: TargetOption = "property",
+    statement: Annotated[
+        str | None, takes("TERM", "For another target, the statement to complete: P39 or P39=Q30185.")
+    ] = None,
+    given: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with", metavar="PROPERTY", help="A qualifier, or a part of the reference, that it has."
+        ),
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Give the reasons for each suggestion.")] = False,
     all: AllOption = False,
     hide: HideOption = None,
     wiki: WikiOption = None,
     param: ParamOption = None,
     format: PlainFormatOption = PlainFormat.table,
 ) -> None:
-    """Suggest the properties that an item is missing. Without --ranker, by WD_context."""
-    from propsuggest.core.editing.births import birth_year, dated
-    from propsuggest.core.rankers.registry import DEFAULT_RANKER
+    """Suggest the properties that an item is missing, or complete a statement.
 
+    Without --ranker, properties are ranked by WD_context, and the other targets by context.
+    """
+    from propsuggest.core.rankers.registry import DEFAULT_RANKER
+    from propsuggest.core.statements.questions import Target
+
+    wanted = Target.named(target)
+    if (statement is not None or given) and (wanted is Target.PROPERTY or batch is not None):
+        raise UsageError(
+            "--batch reads its statements from the file. Leave out --statement and --with."
+            if wanted is not Target.PROPERTY
+            else "--statement and --with need --target value, unit, qualifier or reference."
+        )
+    if wanted is not Target.PROPERTY and batch is None and statement is None:
+        raise UsageError(f"--target {wanted} needs --statement, such as P39 or 'position held=mayor'.")
     if batch is not None and (terms or item):
         raise UsageError("--batch reads its items from the file. Leave out the terms and --item.")
     source, rankers, params = opened_with(store, wiki), ranker or [DEFAULT_RANKER], parameters(param)
-    choices = source.choose(rankers, params)
     source.holding_back(hide or (), all)
+    if wanted is not Target.PROPERTY:
+        from propsuggest.tui.cli.complete import complete, questions_in
+
+        if params:
+            raise UsageError(f"The rankers of a {wanted} have no parameters. Leave out --param.")
+        questions = (
+            [source.completions.question(wanted, statement or "", terms or (), given or (), item)]
+            if batch is None
+            else questions_in(source, wanted, batch)
+        )
+        if store is not None and source.summary.caveats:
+            say(f"Note: This store is {' and '.join(source.summary.caveats)}.")
+        flags = {"all": all, "explain": explain, "as_json": format is PlainFormat.json}
+        complete(source, wanted, questions, ranker, top, hide=hide or (), **flags)
+        return
+    choices = source.choose(rankers, params)
     if batch is None:
-        stored = source.item(item).terms if item else ()
-        whole = source.names.item([*stored, *(terms or ())])
-        chunks: Iterator[list[Item]] = iter([[dated(whole, birth_year(whole) or birth_year(stored))]])
+        chunks: Iterator[list[Item]] = iter([[source.described(terms or (), item)]])
     else:
         chunks = _batch(source, batch)
     with progress_bar() as progress:
@@ -75,24 +111,20 @@ def suggest(
         approximate = ", so context rankers are approximate" if source.summary.pruned else ""
         say(f"Note: This store is {' and '.join(caveats)}{approximate}.")
 
-    def reasons(terms: Item, name: str, suggestion: Suggestion) -> list[str]:
-        from propsuggest.store.reports.explanations import explanation_lines
-
-        return explanation_lines(fitted[name].explain(terms, int(suggestion.property[1:])), source.names)
-
     held: dict[Held, None] = {}
     for chunk in chunks:
         offers = source.offer(chunk, rankers, top, params, all=all, hide=hide or ())
         for terms_of_item, answers in zip(chunk, offers, strict=True):
-            lists = {name: source.labelled(offered.candidates) for name, offered in answers.items()}
             held |= {each: None for offered in answers.values() for each in offered.held}
-            pairs = ((name, s) for name, suggestions in lists.items() for s in suggestions) if explain else ()
-            why = {(name, s.property): reasons(terms_of_item, name, s) for name, s in pairs}
+            records = {
+                name: source.records(fitted[name], terms_of_item, offered.candidates, explain)
+                for name, offered in answers.items()
+            }
             if format is PlainFormat.json:
-                print(json.dumps({n: [_record(n, s, why) for s in found] for n, found in lists.items()}))
+                print(json.dumps(records))
             else:
                 notes = {name: _note(fitted[name], terms_of_item, answers[name]) for name in answers}
-                _print_table(source, terms_of_item, lists, why, notes)
+                _print_table(source, terms_of_item, records, notes)
         sys.stdout.flush()
     say_held(source, held)
 
@@ -121,37 +153,21 @@ def _batch(store: Store, path: Path) -> Iterator[list[Item]]:
     yield chunk
 
 
-def _record(ranker: str, suggestion: Suggestion, why: Reasons) -> dict[str, Any]:
-    record: dict[str, Any] = {
-        "property": suggestion.property,
-        "label": suggestion.label,
-        "score": suggestion.score,
-    }
-    if suggestion.rules is not None:
-        record["rules"] = suggestion.rules
-    if suggestion.possibly_deleted:
-        record["possibly_deleted"] = True
-    if why:
-        record["why"] = why[ranker, suggestion.property]
-    return record
-
-
 def _print_table(
-    store: Store, item: Item, lists: dict[str, list[Suggestion]], why: Reasons, notes: dict[str, str]
+    store: Store, item: Item, lists: dict[str, list[dict[str, Any]]], notes: dict[str, str]
 ) -> None:
     from propsuggest.core.terms import without_implied
     from propsuggest.store.reports.report import Cell, Report, Table
 
     tables = []
-    for name, suggestions in lists.items():
+    for name, records in lists.items():
         rows: list[list[Cell]] = []
-        tiered = any(suggestion.rules is not None for suggestion in suggestions)
-        for s in suggestions:
-            label = s.label + (" (possibly deleted)" if s.possibly_deleted else "")
-            score = int(s.score) if all(each.score.is_integer() for each in suggestions) else s.score
-            rows.append([s.property, label, score, *([s.rules] if tiered else [])])
-            rows[-1] += ["; ".join(why[name, s.property][:_REASONS])] if why else []
-        columns = ["property", "label", "score", *(["rules"] if tiered else []), *(["why"] if why else [])]
-        tables.append(Table(name, name, columns, rows, notes[name], digits=4))
+        extras = [key for key in ("rules", "why") if any(key in record for record in records)]
+        whole = all(record["score"].is_integer() for record in records)
+        for record in records:
+            label = record["label"] + (" (possibly deleted)" if "possibly_deleted" in record else "")
+            rows.append([record["property"], label, int(record["score"]) if whole else record["score"]])
+            rows[-1] += [record[k] if k == "rules" else "; ".join(record[k][:_REASONS]) for k in extras]
+        tables.append(Table(name, name, ["property", "label", "score", *extras], rows, notes[name], digits=4))
     title = ", ".join(map(store.names.describe, without_implied(item))) or "An empty item"
     print_report(Report(title, [], tables))

@@ -19,6 +19,7 @@ from propsuggest.core.rankers.fitted import Fitted
 from propsuggest.core.ranking import Scores, top_k
 from propsuggest.core.rebuilding import Step, Suggest, rebuild
 from propsuggest.core.runs import Measure, Run
+from propsuggest.core.statements.questions import Target
 from propsuggest.core.terms import MAX_PROPERTY, Item, properties_of
 
 SHOWN = 7
@@ -50,6 +51,7 @@ class Protocol(ABC):
     name: ClassVar[str]
     measures: ClassVar[list[Measure]]
     headline: ClassVar[list[str]]
+    target: ClassVar[Target] = Target.PROPERTY
 
     curves: ClassVar[Mapping[str, str]] = {}
     """The families of measures that reports draw over k, by the figure's name."""
@@ -144,6 +146,10 @@ class Protocol(ABC):
 
     @abstractmethod
     def run(self, ranker: Asked, cases: Sequence[Case]) -> Outcome: ...
+
+    def ask(self, ranker: Fitted, case: Case) -> None:
+        """One query about the case, as a user would make it, to be timed."""
+        ranker.suggest([case.shown], SHOWN)
 
     def queries(self, case: Case) -> list[Item]:
         """What is shown at each step, where that does not depend on the answers."""

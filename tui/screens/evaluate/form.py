@@ -25,7 +25,8 @@ class EvaluationForm(Vertical):
         with Horizontal(classes="fields"):
             yield Label("Protocol")
             names = sorted(
-                PROTOCOLS, key=lambda name: (name != self._experiments.usual.protocol, name == "history")
+                (name for name, each in PROTOCOLS.items() if each.target == "property"),
+                key=lambda name: (name != self._experiments.usual.protocol, name == "history"),
             )
             yield Select([(name, name) for name in names], allow_blank=False, compact=True, id="protocol")
             yield Label("Items")

@@ -1,0 +1,1 @@
+"""Completing a statement: its value or unit, its qualifiers and its references."""
