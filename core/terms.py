@@ -20,9 +20,29 @@ Item = tuple[Term, ...]
 ID_NUMBER = "[1-9][0-9]{0,9}"
 """The digits of an id, as a regular expression that Python and Arrow read alike."""
 
-_ID = re.compile(
-    rf"<?(?:https?://\S*[/:]|[a-z]{{1,4}}:)?([PQ])({ID_NUMBER})(?:[#?]\S*|/)?>?", re.I | re.ASCII
+_IN_URL = r"[^\s|,;>]*"
+"""It stops at a separator, or a list of URLs would pass for one of them."""
+# Not an id itself, as in P31:Q5.
+_PREFIX = r"(?:[0-9a-or-z_.-][\w.-]*|[pq](?:[a-z_.-][\w.-]*)?)?:"
+_PLACES = (
+    r"/entity/|/prop/(?:[a-z-]+/)*|[/=](?:Item|Property|Lexeme)(?::|%3A)|/Special:Entity(?:Page|Data)/"
+    r"|wikidata\.org/(?:wiki/|w/index\.php\?title=)"
 )
+
+
+def _id_after(url: str) -> str:
+    return (
+        rf"(?i)^\s*<?(?P<namespace>{url}|(?:{_PREFIX})*)(?P<id>[PQLM]{ID_NUMBER})"
+        r"(?P<tail>(?:\.(?:json|jsonld|nt|rdf|ttl))?(?:[#?&][^\s|>]*|/)?)>?\s*$"
+    )
+
+
+ID_IN_DATA = _id_after(f"{_IN_URL}(?:{_PLACES})")
+"""An id: bare, prefixed, or as the URL of an entity or its page. Python and Arrow read it alike.
+
+Among a source's values, not any URL that ends in an id will do, since a sitelink or a website can do so too.
+"""
+_ID_ALONE = re.compile(_id_after(f"{_IN_URL}(?:{_PLACES})|https?://{_IN_URL}[/:]"), re.ASCII)
 
 
 def make_term(prop: int, value: int = 0) -> Term:
@@ -61,10 +81,13 @@ def format_term(term: Term) -> str:
 
 def parse_id(text: str, letter: str) -> int | None:
     """The number in a `P` or `Q` id, given bare, prefixed (`wd:Q5`) or as a URL, in either case."""
-    match = _ID.fullmatch(text.strip())
-    if match is None or match[1].upper() != letter:
+    match = _ID_ALONE.match(text.strip())
+    if match is None or match["id"][0].upper() != letter:
         return None
-    number = int(match[2])
+    # Outside a URL, Q42.json is a file and Q5&Q6 is two ids.
+    if match["tail"].startswith((".", "&")) and "/" not in match["namespace"]:
+        return None
+    number = int(match["id"][1:])
     return number if letter == "Q" or number <= MAX_PROPERTY else None
 
 

@@ -6,8 +6,15 @@ from propsuggest.core.terms import Item, Term
 
 DATE_OF_BIRTH = 569
 
-_YEAR_FIRST = re.compile(r"([-+]?[0-9]{1,4})(?:-[0-9]{1,2}){0,2}(?:T[0-9:]+Z?)?(?:/[0-9]{1,2}(?:/J)?)?")
-_YEAR_LAST = re.compile(r"(?:\w{1,12}[ ./,-]{1,2}){1,2}([0-9]{4})")
+DATE = (
+    r"""^\s*["'^+]*(?:(?P<first>-0{0,12}[0-9]{1,4}|0{0,12}[0-9]{3,4})"""
+    r"|(?:(?:[0-9]{1,2}[^0-9./, -]{0,2}|[^0-9./, -]{1,20})[./, -]+){1,2}(?P<last>[0-9]{4}))"
+    r"""(?:$|[-/.T"]| +(?:$|[^ Bb]))"""
+)
+"""The year comes first, or after day and month in either order. Python and Arrow read it alike.
+
+A year of two digits is ambiguous, and gives none. Nor does one with BC after it.
+"""
 
 
 class _Dated(tuple[Term, ...]):
@@ -28,7 +35,12 @@ def birth_year(item: object) -> int | None:
     return item.born if isinstance(item, _Dated) else None
 
 
-def year_in(date: str) -> int | None:
+def year_of(date: str) -> int | None:
     """Of 1990, 1990-01-31, Wikibase's +1990-01-31T00:00:00Z/11, 31.1.1990 or 31 January 1990."""
-    match = _YEAR_FIRST.fullmatch(date.strip()) or _YEAR_LAST.fullmatch(date.strip())
-    return int(match[1]) if match else None
+    match = re.match(DATE, date)
+    return int(match["first"] or match["last"]) if match else None
+
+
+def year_in(typed: str) -> int | None:
+    """A number that is typed alone is the year, however short."""
+    return year_of(typed.strip().removeprefix("+").zfill(4)) if re.search("[0-9]", typed) else None

@@ -1,39 +1,29 @@
 """Years of birth, from dates as wikis, exports and spreadsheets write them."""
 
-import re
-
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from propsuggest.core.arrays import Bools, Ints
+from propsuggest.core.editing.births import DATE, DATE_OF_BIRTH, year_of
 from propsuggest.store.readers.parsed import SCHEMAS
 
-BIRTH = 569
+__all__ = ["BIRTH", "birth_table", "year_of", "years_of"]
 
-# Day and month may come first, in either order. A year of two digits is ambiguous, and gives none.
-_DATE = (
-    r"""^\s*["'^+]*(?:[0-9]{1,2}[./ -]+(?:[0-9]{1,2}|[^0-9./ -]+)[./ -]+|[A-Za-z]+\.? (?:[0-9]{1,2},? )?)?"""
-    r"""(?P<year>-?0{0,12}[0-9]{4})(?:$|[-/.T" ])"""
-)
+BIRTH = DATE_OF_BIRTH
+
 _DAYS = r'^"?(?P<days>[1-6][0-9]{4}|[3-9][0-9]{3}|2[2-9][0-9]{2})(?:\.0)?(?:$|")'
 """A spreadsheet's count of days since 1900, where it is too high for a year."""
 _DAYS_TO_1970 = 25_569
 
 
-def year_of(date: str) -> int | None:
-    match = re.match(_DATE, date)
-    return int(match["year"]) if match else None
-
-
 def years_of(values: pa.Array, rows: Bools) -> pa.Array:
     """The year of each of these rows, and null for all else."""
     dates = values.filter(rows).dictionary_encode()
-    years, days = (
-        pc.struct_field(pc.extract_regex(dates.dictionary, pattern), 0).cast(pa.string()).cast(pa.int32())
-        for pattern in (_DATE, _DAYS)
-    )
+    parts = pc.extract_regex(dates.dictionary, DATE).flatten()
+    year = pc.binary_join_element_wise(*(part.cast(pa.string()) for part in parts), "")
+    days = pc.struct_field(pc.extract_regex(dates.dictionary, _DAYS), 0).cast(pa.string()).cast(pa.int32())
     counted = pc.year(pc.subtract(days, pa.scalar(_DAYS_TO_1970, pa.int32())).cast(pa.date32()))
-    found = pc.coalesce(counted, years.cast(pa.int64())).take(dates.indices)
+    found = pc.coalesce(counted, year.cast(pa.int64())).take(dates.indices)
     return pc.replace_with_mask(pa.nulls(len(rows), pa.int64()), rows, found)
 
 

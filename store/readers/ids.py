@@ -1,4 +1,4 @@
-"""The ids of entities, as sources write them: bare, prefixed, or as the URL of an entity or its page."""
+"""The ids in a source's cells, one at a time and by the column."""
 
 import re
 from typing import NamedTuple
@@ -8,20 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from propsuggest.core.arrays import Array, Ints
-from propsuggest.core.terms import ID_NUMBER, MAX_ITEM, MAX_PROPERTY
+from propsuggest.core.terms import ID_IN_DATA, ID_NUMBER, MAX_ITEM, MAX_PROPERTY
 from propsuggest.store.readers.tables.columns import as_bools, lengths
 
-# Not any URL that ends in an id, since a sitelink or a website can do so too.
-_PLACES = (
-    r"/entity/|/prop/(?:[a-z-]+/)*|[/=](?:Item|Property|Lexeme)(?::|%3A)|/Special:Entity(?:Page|Data)/"
-    r"|wikidata\.org/(?:wiki/|w/index\.php\?title=)"
-)
-_WRITTEN = (
-    rf"(?i)^\s*<?(?P<namespace>\S*(?:{_PLACES})|(?:[\w.-]*:)*)(?P<id>[PQLM]{ID_NUMBER})"
-    r"(?:\.(?:json|jsonld|nt|rdf|ttl))?(?:[#?&][^\s>]*|/)?>?\s*$"
-)
-"""Python and Arrow read it alike."""
-_ONE = re.compile(_WRITTEN, re.ASCII)
+_ONE = re.compile(ID_IN_DATA, re.ASCII)
 _IS_LETTER = np.isin(np.arange(256), list(b"PQLM"))
 
 ENTITY_IRI = re.compile(rb"(<\S*[/#:])(?<!Special:EntityData/)([PQ])(%b)>" % ID_NUMBER.encode())
@@ -71,7 +61,7 @@ def parse_ids(texts: pa.Array) -> Ids:
     if len(rest):
         # Values repeat, and capturing is the slow part of a regular expression.
         coded = texts.take(rest).dictionary_encode()
-        found = _bare_ids(pc.struct_field(pc.extract_regex(coded.dictionary, _WRITTEN), "id").fill_null(""))
+        found = _bare_ids(pc.struct_field(pc.extract_regex(coded.dictionary, ID_IN_DATA), "id").fill_null(""))
         ids.letters[rest], ids.numbers[rest] = (column[coded.indices.to_numpy()] for column in found)
     return ids
 

@@ -1,6 +1,8 @@
 import pytest
 from building import WD, dump, entity, query
 
+from propsuggest.core.editing.births import year_in
+
 DATES = {
     "1990": 1990,
     "1990-03-11": 1990,
@@ -11,7 +13,15 @@ DATES = {
     "11.03.1990": 1990,
     "11 March 1990": 1990,
     "March 11, 1990": 1990,
+    "31st January 1990": 1990,
+    "März 1990": 1990,
+    "3/1990": 1990,
+    "476": 476,
+    "-44-03-15": -44,
     "11/3/90": None,
+    "11-3-90": None,
+    "428 BC": None,
+    "32,943": None,
     "32943": 1990,
     "7306": 1920,
     "t1990": None,
@@ -41,3 +51,8 @@ def test_a_date_in_a_table_leaves_an_entitys_history_alone(built, store):
     rows = "item,property,value,rank\nQ1,P569,1950,\nQ1,P569,1940,\nQ1,P569,1999,deprecated\n"
     assert built(dump([one]), rows).ordered == 1
     assert query(store, "SELECT * FROM sample_births") == [(1, 1950)]
+
+
+def test_a_typed_date_gives_the_same_year_but_is_no_count_of_days():
+    years = DATES | {"32943": None, "7306": 7306, "90": 90, "+90": 90, "+1990-01-31T00:00:00Z/11/J": 1990}
+    assert {date: year_in(date) for date in years} == years
