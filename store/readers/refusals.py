@@ -1,5 +1,6 @@
 """Files that people bring and a build cannot use: what each is, and a step that works."""
 
+import json
 import re
 
 from propsuggest.core.errors import InputError
@@ -7,24 +8,32 @@ from propsuggest.core.terms import ID_NUMBER
 from propsuggest.store.readers.formats import Head
 from propsuggest.store.readers.ids import entity_of
 from propsuggest.store.readers.tables.table import is_remark
-from propsuggest.store.sources.blocks import QUERY_FAILURES
-from propsuggest.store.sources.broken import excerpt
+from propsuggest.store.readers.triples import parse_triple
+from propsuggest.store.sources.broken import QUERY_FAILURES, excerpt
 
 _EVERY_STATEMENT = "?item ?direct ?value . ?property wikibase:directClaim ?direct ."
 QUERY = f"SELECT ?item ?property ?value WHERE {{ ?item wdt:P31 wd:Q23413 . {_EVERY_STATEMENT} }}"
 _AS_ROWS = "A statement table has a row for each statement, under the header item, property, value"
+_AS_TABLE = "Download it as CSV or TSV"
+_JSON_RESULT = f"is a query result in JSON. {_AS_TABLE}"
 _NO_ROWS = "is the query service's error, with no row: the query timed out, or failed. Ask for fewer items"
 _QUICK = "is a file of QuickStatements commands, which are edits and not whole items"
 
 _BY_START = {
     rb"\s*(?:<\?xml[^>]*>\s*)?<mediawiki": "is a MediaWiki XML export. Use the JSON dump, latest-all.json.gz",
-    rb"(?i)\s*<(?:!doctype html|html)": "is a web page. Give the address or the download of the raw file",
+    rb"(?i)\s*(?:<!--[^>]*>\s*+)*+<(?:!doctype html|html)": (
+        "is a web page. Give the address or the download of the raw file"
+    ),
+    rb"\x1f\x8b|BZh[1-9]1AY|\x28\xb5\x2f\xfd": "is compressed twice. Unpack it once, and give the result",
+    rb"\xd0\xcf\x11\xe0": "is a workbook or another Office file. Save the sheet as CSV",
+    rb"\s*(?:<\?xml[^>]*>\s*)?<sparql": f"is a query result in XML. {_AS_TABLE}",
     rb"\s*<\?xml": "is XML. Use entity JSON, RDF or a table",
     rb"PK\x03\x04": "is a zip archive or a workbook. Unpack it, or save the sheet as CSV",
     rb"(?s).{257}ustar": "is a tar archive. Unpack it, and give the folder",
     rb"\xfd7zXZ|7z\xbc\xaf": "is packed with xz or 7z. Unpack it into a pipe, and give - as the source",
     rb"SQLite format 3": "is an SQLite database. A store is named with --store, and is not a source",
-    rb'\s*\{\s*"head"\s*:': "is a query result in JSON. Download it as CSV or TSV",
+    rb'\s*\{\s*"(?:head"\s*:|query"\s*:\s*"|results"\s*:\s*\{)': _JSON_RESULT,
+    rb"[\s\[]*+\{'\w+': ": "is data as Python prints it, which is not JSON. Write it with json.dumps",
     rb'(?s)\s*\{\s*"[PQ][0-9]+"\s*:\s*\{(?=.*"(?:claims|statements)"\s*:)': (
         "is a map of ids to entities. Put one on each line, with `jq -c '.[]'`"
     ),
@@ -51,13 +60,19 @@ def _foreseen(head: Head) -> str | None:
         if re.match(start, head.data):
             return f"{head.name} {refusal}."
     lines = _lines(head)
-    if not lines or re.match(rb"\s*+(?:\[\s*+)?\{|\s*+\[\r?\n", head.data):
+    if not lines:
         return None
-    if json := re.search(r'(?m)^\[?\{(\s*)"(?:type|id|pageid|entities|claims)" ?:', "\n".join(lines)):
-        first = next(line for line in head.lines if line.strip())
-        pipe = "" if "\n" in json[1] else ", or pass it through `grep '^{'` and give - as the source"
-        above = f"a log or other text above it, from {excerpt(first)} on"
-        return f"{head.name} is entity JSON with {above}. Delete those lines{pipe}."
+    if re.match(rb"\s*+(?:\[\s*+)?\{|\s*+\[\r?\n", head.data):
+        return _other_json(head)
+    text = "\n".join(lines)
+    first = excerpt(next(line for line in head.lines if line.strip()))
+    above = f"with a log or other text above it, from {first} on. Delete those lines"
+    keys = "type|id|pageid|entities|claims|@context|@graph"
+    if opening := re.search(rf'(?m)^\[?\{{(\s*)"({keys})" ?:', text):
+        pipe = "" if "\n" in opening[1] else ", or pass it through `grep '^{'` and give - as the source"
+        return f"{head.name} is {'JSON-LD' if '@' in opening[2] else 'entity JSON'} {above}{pipe}."
+    if not parse_triple(lines[0]) and (re.search(r"(?m)^@prefix ", text) or any(map(parse_triple, lines))):
+        return f"{head.name} is RDF {above}. Wikibase's dumpRdf keeps them apart with --output."
     if head.as_labels:
         return None
     step = f"Make the edits, and then export the items' statements: {QUERY}"
@@ -67,6 +82,26 @@ def _foreseen(head: Head) -> str | None:
     if key.lower() == "qid" and any(re.fullmatch(r"-?[Pp][0-9]+|[LDA][a-z]{2}", word) for word in others):
         return f"{head.name} {_QUICK}, with a column for each property. {step}"
     return None
+
+
+def _other_json(head: Head) -> str | None:
+    """By its first object. With an id among its keys, that would pass for an entity with no statements."""
+    try:
+        first, _ = json.JSONDecoder().raw_decode(head.data.decode("utf-8", "replace").lstrip("[ \t\r\n"))
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(first, dict) or first.keys() & {"claims", "statements", "entities", "error", "missing"}:
+        return None
+    if any(entity_of(key) < 0 for key in first) and not head.as_labels:
+        return (
+            f"{head.name} is JSON with properties outside an entity's claims. "
+            'Write each item as {"id": "Q42", "claims": {"P31": ["Q5"]}}.'
+        )
+    cells = (
+        cell.get("value") if isinstance(cell, dict) else cell for key, cell in first.items() if key != "id"
+    )
+    is_row = not first.keys() & {"type", "title", "labels"} and any(entity_of(str(cell)) for cell in cells)
+    return f"{head.name} {_JSON_RESULT}." if is_row else None
 
 
 def unknown(head: Head) -> str:

@@ -6,6 +6,7 @@ import time
 import warnings
 from base64 import b64encode
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from email.utils import mktime_tz, parsedate_tz
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse, InvalidURL
@@ -16,6 +17,7 @@ from urllib.request import BaseHandler, Request, build_opener
 
 from propsuggest.core.errors import InputError, Notice
 from propsuggest.store.home import product_version
+from propsuggest.store.sources.broken import QUERY_FAILURES
 from propsuggest.store.sources.urls import without_secrets
 
 TIMEOUT = 60
@@ -51,7 +53,11 @@ class Address:
                 cause = "write / ? and # in a password as %2F, %3F and %23" if "@" in self._url else error
                 raise InputError(f"{self.name} is not a valid URL: {cause}.") from None
             except HTTPError as error:
-                error.close()
+                if _is_failed_query(error):
+                    raise InputError(
+                        f"{self.name} answered {error.code}: the query timed out, or has a mistake. "
+                        "Try it on the query service's page, with fewer items if need be."
+                    ) from error
                 if error.code not in _PASSING:
                     raise InputError(
                         f"{self.name} answered {error.code} {error.reason}. {_advice(error.code)}"
@@ -104,6 +110,14 @@ class _Login(BaseHandler):
         return request
 
     https_request = http_request
+
+
+def _is_failed_query(error: HTTPError) -> bool:
+    """Closes the reply. Such a query would only fail again, after another minute of the service's time."""
+    with closing(error), suppress(OSError, HTTPException):
+        if error.code in (HTTPStatus.BAD_REQUEST, HTTPStatus.INTERNAL_SERVER_ERROR):
+            return error.read(256).startswith(QUERY_FAILURES)
+    return False
 
 
 def _advice(status: int) -> str:

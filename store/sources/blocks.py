@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from propsuggest.core.errors import InputError
+from propsuggest.store.sources.broken import QUERY_FAILURES
 from propsuggest.store.sources.streams import MAX_LINE_BYTES, CutOffError, Stream
 
 BLOCK_BYTES = 8 << 20
 MAX_RECORD_LINES = 1000
 MAX_ROW_BYTES = 8 << 20
 """Of a line that is not JSON."""
-QUERY_FAILURES = (b"SPARQL-QUERY: queryStr=", b"!!!!>># An error has occurred")
-"""What Blazegraph and QLever write into a result that they cannot finish."""
 _TRACE_BYTES = 1 << 20
 """The error ends the result, so only the end of each block is searched."""
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from propsuggest.core.errors import InputError
 
+QUERY_FAILURES = (b"SPARQL-QUERY: queryStr=", b"!!!!>># An error has occurred")
+"""What Blazegraph and QLever write into a result that they cannot finish."""
+
 
 @dataclass(frozen=True)
 class BrokenLine:

@@ -62,6 +62,14 @@ def test_a_server_that_will_not_give_the_file(server, store, script, cause):
         build(server.url, store)
 
 
+@pytest.mark.parametrize("status", ["400", "500"])
+def test_a_query_that_the_service_fails_is_not_asked_again(server, store, monkeypatch, status):
+    monkeypatch.setattr(server.RequestHandlerClass, "error_message_format", "SPARQL-QUERY: queryStr=SELECT")
+    server.script = [status]
+    with pytest.raises(InputError, match="the query timed out, or has a mistake"):
+        build(server.url, store)
+
+
 def test_an_open_array_at_a_url_is_a_cut_off_download(server, store):
     server.content = TEXT[:-3]
     with pytest.raises(InputError, match="cut off"):
