@@ -11,6 +11,8 @@ from propsuggest.store.sources.streams import STDIN, Source, is_url, name_of
 _NOT_DATA = re.compile(
     r"(?i)^(\.|~\$|propsuggest-shards-)|^(readme[^.]*|licen[cs]e(-\w+)?)(\.(txt|rst|html|pdf))?$"
     r"|(md5|sha1|sha256)sums?(\.txt)?$|\.(md|db|db-journal|sqlite|ini|building)$"
+    # What fetched the data, and what Spark writes beside its parts.
+    r"|\.(rq|py|sh|ipynb)$|^_(success|(common_)?metadata|(committed|started)_[0-9]+)$"
 )
 _MOST_LISTED = 50
 

@@ -1,11 +1,12 @@
 """Whether the ids are Wikidata's, and what classifies if not. Another Wikibase numbers its own from P1."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from propsuggest.core.terms import DEFAULT_CLASSIFIERS, MAX_PROPERTY
+from propsuggest.core.terms import DEFAULT_CLASSIFIERS, MAX_PROPERTY, PROPERTY_BITS
 from propsuggest.core.text import fold
 from propsuggest.store.ingest.aliases import Texts
 from propsuggest.store.ingest.engine import BATCH_ROWS, Engine
@@ -20,6 +21,8 @@ NOTE = (
 )
 CONVINCING = 20
 """Properties whose values are items, as Wikidata's of that id are: too many for chance."""
+LEADING = 0.8
+"""Nearly every item has a class, so a classifier is on about as many as the commonest link between items."""
 
 # As Wikidata's P31 and P279 are called, since other wikis copy them.
 _CLASSIFYING = frozenset(
@@ -96,22 +99,44 @@ def identify(engine: Engine, options: Options, state: Checkpoint, wikidata: bool
 
     classifying = (label for label in labels if fold(label.text.replace("_", " ")) in _CLASSIFYING)
     named = {label.property: label.text for label in classifying if label.datatype == "wikibase-item"}
-    # With neither URLs nor labels to say otherwise, P31 is taken at its word.
+    # With neither URLs nor labels to say otherwise, P31 is taken at its word if it is used widely.
+    linking = Counter[int]() if named else _linking(engine)
     trusted = (
         state.on_wikidata is not False
-        and (told or not labels or bool(named))
+        and (told or bool(named) or (not labels and _usual_classifiers_lead(linking)))
         and named.keys() <= {*DEFAULT_CLASSIFIERS}
     )
     unlabelled = {*DEFAULT_CLASSIFIERS} - {label.property for label in labels} if trusted else set()
     classifiers = tuple(sorted(named.keys() | unlabelled))
     if classifiers != DEFAULT_CLASSIFIERS or not told:
-        notes.insert(0, _how_classified(classifiers, named))
+        notes.insert(0, _how_classified(classifiers, named) if classifiers else _unclassified(linking))
     return Wikibase(False, classifiers, notes)
 
 
+def _linking(engine: Engine) -> Counter[int]:
+    """For each property, how many of the first items have an item as its value."""
+    pairs = [np.empty(0, np.int64)]
+    query = "SELECT item, members || others AS terms FROM staged_items LIMIT $rows"
+    for batch in engine.batches(query, rows=BATCH_ROWS):
+        terms, sizes = from_blobs(batch["terms"])
+        owned = np.repeat(batch["item"].to_numpy(), sizes) << PROPERTY_BITS | terms & MAX_PROPERTY
+        pairs.append(owned[terms > MAX_PROPERTY])
+    return Counter((np.unique(np.concatenate(pairs)) & MAX_PROPERTY).tolist())
+
+
+def _usual_classifiers_lead(linking: Counter[int]) -> bool:
+    return sum(linking[number] for number in DEFAULT_CLASSIFIERS) >= LEADING * max(
+        linking.values(), default=0
+    )
+
+
+def _unclassified(linking: Counter[int]) -> str:
+    note = "No classes: the data does not tell which property gives them. Name it with --classifier."
+    commonest = max(sorted(linking), key=linking.__getitem__, default=None)
+    return f"{note} Of those with items as values, P{commonest} is the commonest." if commonest else note
+
+
 def _how_classified(classifiers: Sequence[int], labels: dict[int, str]) -> str:
-    if not classifiers:
-        return "No classes: the data does not tell which property gives them. Name it with --classifier."
     listed = " and ".join(f'P{n} ("{labels[n]}")' if n in labels else f"P{n}" for n in classifiers)
     return f"Classes come from {listed}. To choose otherwise, give --classifier."
 

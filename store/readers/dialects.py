@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from propsuggest.core.terms import parse_id
 from propsuggest.store.readers.ids import entity_of
 
 
@@ -13,9 +14,13 @@ def as_in_dump(entity: Any) -> Any:
         return entity
     if isinstance(inner := entity.get("entities"), dict | list):
         entity["entities"] = as_in_dump(list(inner.values()) if isinstance(inner, dict) else inner)
-    claims = entity.pop("statements", None) or entity.get("claims")
+    stated = entity.pop("statements", None)
+    claims = stated or entity.get("claims", stated)
     if isinstance(claims, dict):
-        claims = {key: [_statement(one) for one in _listed(some)] for key, some in claims.items()}
+        listed, claims = claims, {}
+        for key, some in listed.items():
+            bare = f"P{number}" if (number := parse_id(key, "P")) else key
+            claims.setdefault(bare, []).extend(map(_statement, _listed(some)))
         # A constraint whose parameters were left out would seem to allow nothing.
         if str(entity.get("id")).startswith("P") and "P2302" in claims:
             claims["P2302"] = [one for one in claims["P2302"] if "qualifiers" in one]
@@ -24,6 +29,9 @@ def as_in_dump(entity: Any) -> Any:
     for field in ("labels", "descriptions", "aliases"):
         if isinstance(texts := entity.get(field), dict):
             entity[field] = {language: _text(text) for language, text in texts.items()}
+        elif texts:
+            # The tool has picked one language, and does not say which.
+            entity[field] = {"mul": _text(_listed(texts) if field == "aliases" else texts)}
     return entity
 
 

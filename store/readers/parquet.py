@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -91,6 +92,11 @@ def parse_parquet(block: bytes, wanted: Wanted) -> Parsed:
 
 def _as_text(column: pa.Array, letter: str) -> pa.Array:
     """Whole numbers are ids without their letter."""
+    # pandas holds whole numbers with gaps as floats.
+    if pa.types.is_floating(column.type):
+        column = pc.if_else(pc.is_nan(column), None, column)
+        with suppress(pa.ArrowInvalid):
+            column = column.cast(pa.int64())
     text = column.cast(pa.string())
     text.validate(full=True)
     if pa.types.is_integer(column.type):

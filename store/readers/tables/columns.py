@@ -1,6 +1,7 @@
 """Blocks of a table as columns of text, at the speed of Arrow."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -13,6 +14,8 @@ from propsuggest.core.arrays import Array, Bools
 from propsuggest.store.readers.parsed import Parsed
 from propsuggest.store.readers.tables.table import Layout, split_rows
 from propsuggest.store.sources.broken import BrokenLine, excerpt
+
+_SEVERAL_IDS = re.compile(r"\b([PQ])[0-9]+>?[\s|,;]+(?:\S*[/:])?\1[0-9]")
 
 Interpret = Callable[[list[pa.Array]], Parsed]
 """Makes sense of a table's columns. It numbers broken rows from 1."""
@@ -88,6 +91,9 @@ def reject(parsed: Parsed, rows: Bools, cells: pa.Array, expected: str) -> Bools
     """Mark these rows as broken, quoting the first one's cell, and return them."""
     if rows.any():
         first = int(rows.argmax())
-        reason = f"{excerpt(cells[first].as_py())} is not {expected}"
+        cell = cells[first].as_py()
+        reason = f"{excerpt(cell)} is not {expected}"
+        if _SEVERAL_IDS.search(cell[:1000]):
+            reason += ": it holds several ids, and each statement needs a row of its own"
         parsed.add_broken(BrokenLine(first + 1, reason), int(rows.sum()))
     return rows

@@ -19,6 +19,8 @@ from propsuggest.store.sources.streams import Source, name_of, read_lines
 SEPARATORS = "\t,;|"
 HEADER_WITHIN = 50
 """How many lines may precede the header."""
+_RULE = re.compile(r"(?::?--+:?)?")
+"""A cell of the line under a Markdown table's header."""
 _SPREADSHEET_ERROR = re.compile(r"#N/A|#NV\b|#[A-Z_/0]+[!?]|###+(?:[\t,;|]|$)")
 
 
@@ -128,7 +130,12 @@ def split_rows(
     for number, cells in records(iter(lines), layout.separator, first_line):
         if cells is None:
             yield BrokenLine(number, "a quotation mark is not closed")
-        elif not any(cells) or _is_comment(cells, layout) or cells[: len(header) or None] == header:
+        elif (
+            not any(cells)
+            or _is_comment(cells, layout)
+            or cells[: len(header) or None] == header
+            or ("--" in cells[1 % len(cells)] and all(map(_RULE.fullmatch, cells)))
+        ):
             continue
         elif layout.open_ended:
             last = len(layout.positions) - 1
