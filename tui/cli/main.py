@@ -4,7 +4,18 @@ from typing import Annotated
 
 import typer
 
-from propsuggest.tui.cli import build, challenge, evaluate, export, info, rankers, review, runs, suggest
+from propsuggest.tui.cli import (
+    build,
+    challenge,
+    evaluate,
+    export,
+    info,
+    rankers,
+    review,
+    runs,
+    serve,
+    suggest,
+)
 from propsuggest.tui.cli.running import run
 
 app = typer.Typer(
@@ -42,6 +53,7 @@ app.command()(info.info)
 app.command()(suggest.suggest)
 app.command()(review.review)
 app.command()(evaluate.evaluate)
+app.command()(serve.serve)
 app.command()(rankers.rankers)
 app.add_typer(runs.app, name="runs")
 app.add_typer(challenge.app, name="challenge")
