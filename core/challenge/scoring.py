@@ -14,6 +14,9 @@ from propsuggest.core.challenge.rows import Rows, in_order
 from propsuggest.core.errors import InputError, UsageError
 from propsuggest.core.runs import Run, System, digest_of
 
+TASK_2_FILE = "pairs of the gold"
+"""A submission that has just those was made for Task 2, whose questions are Task 3's answers."""
+
 
 class Books(Protocol):
     items: list[str]
@@ -98,13 +101,16 @@ def _mark_lists(
             "Task 3's diversity is measured on the items' features. Add --mapping and --features."
         )
     length, users = LIST_LENGTH[3], rows.users
+    leaked = np.full(len(rows), np.array_equal(np.sort(rows.keys), truth.keys) and not truth.value.all())
+    effect = "It has these and no others, as a file for Task 2 does, and they give away Task 3's answers."
+    problems = _found(TASK_2_FILE, leaked, rows.describe, effect)
     rows = _top(rows, length)
     sizes = np.bincount(rows.user, minlength=len(users))
     real = {*books.items, *truth.used_items(), *(train.items if train else ())}
     unknown = ~np.array([item in real for item in rows.items])[rows.item]
     rated = np.isin(rows.keys, train.renumbered(users, rows.items).keys if train else [])
     empty = "Their places count as empty."
-    problems = [
+    problems += [
         *_found(
             "short lists", sizes < length, lambda at: f"user {users[at]} has {sizes[at]} of {length}", empty
         ),

@@ -8,7 +8,7 @@ from pathlib import Path
 from propsuggest.core.challenge.approaches import Approach, entrants, is_known
 from propsuggest.core.challenge.entrants import Entrant, is_built_in
 from propsuggest.core.challenge.rows import Rows
-from propsuggest.core.challenge.scoring import mark
+from propsuggest.core.challenge.scoring import TASK_2_FILE, mark
 from propsuggest.core.challenge.tasks import check_number
 from propsuggest.core.errors import Notice, UsageError
 from propsuggest.core.runs import System
@@ -30,6 +30,11 @@ class Submitted:
         if task == 3:
             library.check_items(rows)
         marks = mark(task, rows, gold, library, train)
+        if any(problem.kind == TASK_2_FILE for problem in marks.problems):
+            raise UsageError(
+                f"{name_of(self.source)} has exactly the gold's pairs, as a file for Task 2 does, and they "
+                "give away Task 3's answers. Use --task 2, or lists that were made without those pairs."
+            )
         for problem in marks.problems:
             warnings.warn(f"{self.name}: {problem}", Notice, stacklevel=2)
         faults = [f"{problem.kind}: {problem.count:,}" for problem in marks.problems]
@@ -76,6 +81,10 @@ def submitted(text: Named) -> Submitted | None:
     name, equals, source = text.partition("=")
     if is_url(text) or Path(text).is_file() or (not equals and {"/", "\\"} & set(text)):
         return Submitted(short_name(text), text)
+    if equals and "," in name and (":" in name or is_known(name.partition(",")[0])):
+        raise UsageError(
+            f"An approach takes no parameters, as in {text}. Write a subclass of your own for each setting."
+        )
     return Submitted(name.strip() or short_name(source), str(source)) if equals else None
 
 
@@ -91,6 +100,8 @@ def _check_file(entry: Submitted, data: Dataset, tasks: list[int]) -> None:
     file = name_of(entry.source)
     if is_built_in(entry.name.partition("+")[0]):
         raise UsageError(f"{entry.name} is the name of a built-in approach. Write OTHER_NAME={file}.")
+    if entry.source.endswith(".py"):
+        raise UsageError(f"{file} is code, not a submission. Name its class: {Path(file).stem}:Class.")
     if len(tasks) > 1:
         raise UsageError(f"{file} answers one task. Say which with one --task.")
     if not (data.ratings_gold if tasks == [1] else data.binary_gold):

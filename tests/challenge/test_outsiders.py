@@ -104,6 +104,9 @@ def test_a_faulty_class_loses_no_other_result(run, own_store, name, cause):
         ("absent.tsv", "path of a submission file"),
         ("UNIBA=mine.tsv", "built-in"),
         ("mine=mine.tsv", "needs the gold"),
+        ("mine=mine.py", "mine:Class"),
+        ("mine:Class,k=4", "no parameters"),
+        ("UNIBA,k=4", "no parameters"),
     ],
 )
 def test_what_cannot_enter_is_refused_before_the_work(sample, name, cause):
@@ -138,3 +141,11 @@ def test_a_run_on_real_files_in_the_default_store_is_not_called_synthetic(halves
     shown = call("runs", "show")
     assert "train.tsv" in shown.out and "synthetic" not in shown.err + shown.out
     assert call("runs", "list", "--format", "json").json["tables"]["runs"][0]["split"] == "random"
+
+
+def test_a_file_for_task_2_does_not_win_task_3(run, halves, tmp_path):
+    (files, gold), file = halves, tmp_path / "pairs.tsv"
+    call("challenge", "predict", *files, "--task", 2, "--approach", "bias", "--pairs", gold, "--output", file)
+    result = run(*files, "--gold", gold, "--task", 3, "--approach", file)
+    assert result.status == 2 and "Use --task 2" in result.err
+    assert "Pairs of the gold" in call("challenge", "score", file, *files, "--gold", gold, "--task", 3).err
