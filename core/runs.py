@@ -147,6 +147,9 @@ class Run(Tabular):
             else values
             for name, values in self.cases.items()
         }
+        if "item" in self.cases and self.cases["item"].dtype.kind in "iu":
+            prefix = "#" if self.settings.get("numbered") else "Q"
+            described["item"] = pa.array([f"{prefix}{number}" for number in self.cases["item"].tolist()])
         return pa.concat_tables(
             pa.table(
                 {"system": pa.repeat(system, self.size), **described}

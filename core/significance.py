@@ -36,6 +36,7 @@ class Comparison:
 
 def estimates(run: Run, measures: Sequence[str]) -> dict[str, dict[str, Estimate]]:
     """By system, then measure."""
+    measures = [measures] if isinstance(measures, str) else measures
     draws = _bootstrap(run, measures, list(run.systems))
     return {
         system: {m: _estimate(run.figure(system, m), draws[system, m]) for m in measures}

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from propsuggest.core.challenge.standings import standings
-from propsuggest.core.runs import Origin, Run
+from propsuggest.core.runs import Run
 from propsuggest.store.exports.figures import FIGURE_FORMATS, chosen_chart, export_figure
 from propsuggest.store.exports.files import replacing
 from propsuggest.store.exports.formats import render, to_json
-from propsuggest.store.reports.challenge_tables import challenge_report, task_of
+from propsuggest.store.reports.challenge_tables import challenge_report, charts, task_of
 
 
 def render_challenge(runs: Sequence[Run], format: str) -> str:
@@ -31,8 +31,8 @@ def render_challenge(runs: Sequence[Run], format: str) -> str:
 
 def export_challenge(runs: Sequence[Run], path: Path, format: str) -> None:
     if format in FIGURE_FORMATS:
-        caveats = runs[0].typed(Origin).caveats
-        export_figure(chosen_chart(challenge_report(runs).charts, None), path, format, caveats)
+        last = max(runs, key=task_of)
+        export_figure(chosen_chart(charts(last), None), path, format, last)
         return
     with replacing(path) as file:
         file.write(render_challenge(runs, format))

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from io import BytesIO
-from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from propsuggest.core.errors import UsageError
+from propsuggest.core.runs import Origin, Run
 from propsuggest.core.text import printable
 from propsuggest.store.exports.files import replacing
 from propsuggest.store.exports.svg import COLOURS
@@ -53,7 +53,7 @@ def chosen_chart(charts: Sequence[Chart], name: str | None, measure: str = "") -
     return named[name.lower()]
 
 
-def export_figure(chart: Chart, path: Path, format: str, caveats: Sequence[str] = ()) -> None:
+def export_figure(chart: Chart, path: Path, format: str, run: Run) -> None:
     """It has no title, since a paper gives it a caption, but it does say if its data is synthetic."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
@@ -62,8 +62,8 @@ def export_figure(chart: Chart, path: Path, format: str, caveats: Sequence[str] 
     with rc_context(_STYLE):
         figure = Figure(_INCHES)
         axes = figure.add_subplot(xlabel=printable(chart.x_label), ylabel=_y_label(chart))
-        _draw(axes, chart)
-        if caveats:
+        _draw(axes, chart, list(run.systems))
+        if caveats := run.typed(Origin).caveats:
             axes.set_title(printable(f"{' and '.join(caveats)} data"), loc="right", size=7, color="0.4")
         metadata = {"Title": printable(chart.title), **_UNDATED[format]}
         figure.savefig(drawn, format=format, bbox_inches="tight", pad_inches=0.02, metadata=metadata)
@@ -75,7 +75,8 @@ def _y_label(chart: Chart) -> str:
     return printable(chart.y_label + "@k" * chart.title.endswith("@k"))
 
 
-def _draw(axes: "Axes", chart: Chart) -> None:
+def _draw(axes: "Axes", chart: Chart, systems: list[str]) -> None:
+    """A system's style goes by the order in which they were named, so it is the same in every figure."""
     from matplotlib.ticker import MaxNLocator
 
     axes.grid(axis="y", color="0.9")
@@ -87,10 +88,14 @@ def _draw(axes: "Axes", chart: Chart) -> None:
             axes.bar([x for x, _ in points], [y for _, y in points], color=COLOURS[0])
         return
     lines = []
-    styles = zip(chart.series.values(), cycle(COLOURS), cycle("os^Dv"), strict=False)
-    for number, (points, colour, marker) in enumerate(styles):
-        dashes = ("-", "--", ":")[number // len(COLOURS) % 3] if chart.kind == "lines" else "none"
+    for name, points in chart.series.items():
         xs, ys = [x for x, _ in points], [y for _, y in points]
+        if name not in systems:  # A guide, such as the diagonal of perfect probabilities.
+            lines += axes.plot(xs, ys, color="0.6", linestyle="--", linewidth=0.8, zorder=1)
+            continue
+        number = systems.index(name)
+        colour, marker = COLOURS[number % len(COLOURS)], "os^Dv"[number % 5]
+        dashes = ("-", "--", ":")[number // len(COLOURS) % 3] if chart.kind == "lines" else "none"
         lines += axes.plot(xs, ys, color=colour, marker=marker, linestyle=dashes, markersize=3, linewidth=1)
     names = list(map(printable, chart.series))
     columns = 2 if max(map(len, names)) <= _LONGEST_PAIRED else 1

@@ -59,7 +59,11 @@ def render(report: Report, format: str) -> str:
     return _RENDERERS[format](report)
 
 
-def render_run(run: Run, format: str, tables: Sequence[str] | None = None, measure: str | None = None) -> str:
+def render_run(
+    run: Run, format: str, tables: Sequence[str] | None = None, measure: str | None = None, stem: str = ""
+) -> str:
+    """`stem`, of the file's name, goes into LaTeX's labels, so that a paper can input several files."""
+    tables = [tables] if isinstance(tables, str) else tables
     name = check_request(run, tables, measure, format)
     if format == "csv" and tables and tables[0] == "classes":
         tables = ["all-classes"]
@@ -67,7 +71,7 @@ def render_run(run: Run, format: str, tables: Sequence[str] | None = None, measu
     if format == "csv":
         report = replace(report, tables=[_standing_alone(report.tables[0], run)])
     if format == "latex":
-        report = replace(report, tables=[marked(table, run, name) for table in report.tables])
+        return to_latex(replace(report, tables=[marked(table, run, name) for table in report.tables]), stem)
     if format != "json":
         return render(report, format)
     details = {name: system.details for name, system in run.systems.items()}
@@ -123,13 +127,13 @@ def export_run(
         raise UsageError(f"This cannot be written as {format}. Choose one of: {', '.join(FORMATS)}.")
     if format in FIGURE_FORMATS:
         chart = chosen_chart(kind.charts(run), figure, check_request(run, None, measure))
-        export_figure(chart, path, format, run.typed(Origin).caveats)
+        export_figure(chart, path, format, run)
         return
     if figure is not None:
         raise UsageError("A figure goes in a file of its own. End its name in .svg or .pdf.")
     if format == "trec":
         export_trec(run, path)
         return
-    text = render_run(run, format, tables, measure)
+    text = render_run(run, format, tables, measure, path.stem)
     with replacing(path) as file:
         file.write(text)

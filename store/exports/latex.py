@@ -1,5 +1,6 @@
 """A report's tables as LaTeX, to be input into a paper that loads booktabs and adjustbox."""
 
+import re
 from collections.abc import Iterable
 from typing import Self
 
@@ -28,15 +29,17 @@ class Printed(float):
         return printed
 
 
-def to_latex(report: Report) -> str:
+def to_latex(report: Report, stem: str = "") -> str:
     lines = [f"% {_escape(text)}" for text in (report.title, *report.notes, "Needs booktabs and adjustbox.")]
     for table in report.tables:
+        label = re.sub(r"[^A-Za-z0-9_]+", "-", f"{stem} {table.key}").strip("-")
         alignment = "".join("r" if numeric else "l" for numeric in table.numeric())
         lines += [
             "",
             r"\begin{table*}",
             r"\centering",
             rf"\caption{{{_escape(f'{table.title}. {table.note}')}}}",
+            rf"\label{{tab:{label}}}",
             r"\smallskip",
             r"\begin{adjustbox}{max width=\textwidth}",
             rf"\begin{{tabular}}{{{alignment}}}",

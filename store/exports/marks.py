@@ -13,7 +13,7 @@ _BY_GROUP = ("classes", "all-classes", "sizes", "twins")
 
 def marked(table: Table, run: Run, measure: str) -> Table:
     if table.key == "seeds" and table.rows:
-        return _by_column(_with_deviations(table), run)
+        return _by_column(_with_deviations(table, run, measure), run)
     if table.key == "measures":
         return _by_column(replace(table, rows=[[_split(c, table) for c in row] for row in table.rows]), run)
     if table.key in _BY_GROUP and len(run.systems) > 1:
@@ -38,20 +38,22 @@ def _split(cell: Cell, table: Table) -> Cell:
     return Printed(cell.value, aside=cell_text(cell, table.digits).partition(" ")[2])
 
 
-def _with_deviations(table: Table) -> Table:
-    """Each mean's column is followed by its deviation's."""
-    rows: list[list[Cell]] = [
-        [
-            row[0],
-            *(
+def _with_deviations(table: Table, run: Run, measure: str) -> Table:
+    """Each mean's column is followed by its deviation's. An outside system has none, but may be the best."""
+    names, seeded = table.columns[1::2], {row[0]: row for row in table.rows if row[2] is not None}
+    rows: list[list[Cell]] = []
+    for system in run.standings(measure):
+        if row := seeded.get(system):
+            cells = [
                 Printed(mean, aside=f"± {cell_text(deviation, table.digits)}")
                 for mean, deviation in zip(row[1::2], row[2::2], strict=True)
                 if isinstance(mean, float)
-            ),
-        ]
-        for row in table.rows
-    ]
-    return replace(table, columns=[table.columns[0], *table.columns[1::2]], rows=rows)
+            ]
+        else:
+            cells = [Printed(run.figure(system, name)) for name in names]
+        rows.append([system, *cells])
+    note = table.note + " A system with no deviation answered once." * (len(seeded) < len(rows))
+    return replace(table, columns=[table.columns[0], *names], rows=rows, note=note)
 
 
 def _by_column(table: Table, run: Run) -> Table:

@@ -35,6 +35,11 @@ def calibration_table(run: Run, measure: str) -> Table:
         if run.typed(Settings).narrowed
         else "on held-out items of every size, from their first property to the whole item."
     )
+    if not rows:
+        note = (
+            "This needs a history run of a ranker that gives probabilities, such as next or neural, "
+            "with neither --without identifiers nor --shown 0."
+        )
     columns = ["ranker", "probability that", *BANDS]
     return Table("calibration", "Calibration error by the number of properties shown", columns, rows, note)
 

@@ -6,6 +6,7 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.runs import Origin, Run
 from propsuggest.core.significance import compare, mann_whitney
+from propsuggest.store.reports.controls import controls
 from propsuggest.store.reports.kinds import kind_of
 from propsuggest.store.reports.report import Cell, PValue, Report, Table
 
@@ -68,17 +69,30 @@ def comparison_report(first: Run, second: Run, measure: str | None = None) -> Re
         if paired is None
         else "The runs have different cases, so there is no paired test."
     )
-    notes = [
-        f"Run {run.id}: " + ", ".join([f"{run.size:,} cases", *run.typed(Origin).caveats]) + "."
-        for run in (first, second)
-    ]
+    notes = [_described(first), _described(second)]
     ours, theirs = (asdict(run.typed(Settings)) | asdict(run.typed(Origin)) for run in (first, second))
     notes += [
         f"They differ in their {what}."
         for key, what in _CONDITIONS.items()
         if ours.get(key) != theirs.get(key)
     ]
+    notes += [note for a, b in pairs if a == b for note in _changed(a, first, second)]
     return Report(f"Runs {first.id} and {second.id}", notes, [Table("comparison", name, columns, rows, note)])
+
+
+def _described(run: Run) -> str:
+    cases = ", ".join([f"{run.size:,} cases", *run.typed(Origin).caveats])
+    return f"Run {run.id}: {'; '.join([cases, *controls(run.settings).values()])}."
+
+
+def _changed(name: str, first: Run, second: Run) -> list[str]:
+    """A parameter with one value is not in a ranker's name, so namesakes need not be the same."""
+    ours, theirs = (run.systems[name].details.get("parameters", {}) for run in (first, second))
+    return [
+        f"{name} has {key}={value} in run {first.id}, and {key}={theirs[key]} in run {second.id}."
+        for key, value in ours.items()
+        if theirs.get(key, value) != value
+    ]
 
 
 def _same_cases(first: Run, second: Run) -> bool | None:

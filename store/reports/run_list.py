@@ -2,6 +2,7 @@
 
 from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
 from propsuggest.core.evaluation.settings import Settings
+from propsuggest.store.reports.controls import controls
 from propsuggest.store.reports.kinds import KINDS
 from propsuggest.store.reports.report import Cell, Report, Table
 from propsuggest.store.sqlite.runs import RunEntry
@@ -10,7 +11,10 @@ _COLUMNS = ["run", "made", "kind", "split", "cases", "seed", "systems", "best", 
 
 
 def list_report(entries: list[RunEntry]) -> Report:
-    return Report("", [], [Table("runs", "", _COLUMNS, [*map(_row, entries)])])
+    columns, rows = _COLUMNS, [*map(_row, entries)]
+    if any(used := ["; ".join(controls(entry.settings).values()) for entry in entries]):
+        columns, rows = [*columns, "controls"], [[*row, text] for row, text in zip(rows, used, strict=True)]
+    return Report("", [], [Table("runs", "", columns, rows)])
 
 
 def _row(entry: RunEntry) -> list[Cell]:
@@ -22,7 +26,9 @@ def _row(entry: RunEntry) -> list[Cell]:
 
 
 def _split(entry: RunEntry) -> str:
-    """A task of the challenge is tested on a gold file, or on a random part of its training file."""
+    """Listed items are of either half. A task of the challenge has a gold file, or a random part."""
+    if entry.settings.get("only"):
+        return "listed"
     if entry.kind in PROTOCOLS:
         return str(entry.settings.get("split", Settings.split))
     if gold := entry.settings.get("gold"):

@@ -11,7 +11,7 @@ import pytest
 from propsuggest.core.errors import UsageError
 from propsuggest.core.rankers.base import Ranker
 from propsuggest.core.ranking import Scores
-from propsuggest.core.significance import compare
+from propsuggest.core.significance import compare, estimates
 from propsuggest.store import Suggestion, open_store
 
 
@@ -148,3 +148,9 @@ def test_a_ranker_gets_labels_and_datatypes(store, fraction):
 
     store.evaluate(Reading, items=5, train_fraction=fraction)
     assert seen == ["widget code", "a code", "external-id", "market town"]
+
+
+def test_the_arrow_table_names_items_as_the_store_does(store, run):
+    first = run.to_arrow()["item"][0].as_py()
+    assert first == store.items.get(first).id == f"Q{run.cases['item'][0]}"
+    assert estimates(run, "hit@1") == estimates(run, ["hit@1"])

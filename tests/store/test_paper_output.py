@@ -114,3 +114,29 @@ def test_csv_has_every_class(run):
     assert sum(int(row["items"]) * float(row["WD"]) for row in rows) == pytest.approx(
         80 * run.figure("WD", "hit@1")
     )
+
+
+def test_an_outside_system_stands_in_the_table_of_seeds_and_can_be_its_best(run, tmp_path):
+    best, *_, worst = run.standings()
+    outside = replace(run.systems[best], details={"parameters": {}})
+    mixed = replace(run, systems={"seeded": run.systems[worst], "mine": outside})
+    export_run(mixed, tmp_path / "my results.tex", tables="seeds")
+    text = (tmp_path / "my results.tex").read_text("utf-8")
+    assert rf"mine & \textbf{{{run.figure(best, 'hit@1'):.3f}}} &" in text
+    assert rf"seeded & {run.figure(worst, 'hit@1'):.3f}\rlap" in text
+    assert r"\label{tab:my-results-seeds}" in text
+
+
+def test_a_system_keeps_its_colour_whatever_its_place(run, tmp_path):
+    def colours(run):
+        export_run(run, tmp_path / "figure.svg")
+        legend = (tmp_path / "figure.svg").read_text("utf-8").partition('id="legend_1"')[2]
+        return dict(map(reversed, re.findall(r"stroke: (#\w{6}).*?<!-- (.*?) -->", legend, re.DOTALL)))
+
+    swapped = replace(run, systems=dict(zip(run.systems, reversed(run.systems.values()), strict=True)))
+    assert swapped.standings() != run.standings()
+    assert colours(run) == colours(swapped) and len(set(colours(run).values())) == 3
+
+
+def test_an_empty_calibration_table_says_what_it_needs(run):
+    assert "needs a history run" in render_run(run, "markdown", ["calibration"])

@@ -18,6 +18,7 @@ from propsuggest.store.challenge.dataset import Dataset
 from propsuggest.store.challenge.recommending import Collection
 from propsuggest.store.experiments.reruns import choices_of, command_of
 from propsuggest.store.reports.comparison import comparison_report
+from propsuggest.store.reports.run_list import list_report
 from propsuggest.store.reports.run_report import run_report
 
 
@@ -110,3 +111,28 @@ def test_a_comparison_names_the_controls_in_which_two_runs_differ(own_store):
     del first.settings["shown"], first.settings["without"]
     differences = [note for note in comparison_report(first, second).notes if "differ" in note]
     assert differences == ["They differ in their --train-fraction."]
+
+
+def test_a_comparison_names_the_parameters_in_which_namesakes_differ(own_store):
+    store = open_store(own_store)
+    first, second = (store.evaluate("WD", items=10, shown=shown) for shown in (0, None))
+    first.systems["WD"].details["parameters"] = {"k": 1, "same": 2}
+    second.systems["WD"].details["parameters"] = {"k": 4, "same": 2}
+    notes = comparison_report(first, second).notes
+    assert notes[0].endswith("; shown 0.") and ";" not in notes[1]
+    assert [note for note in notes if note.startswith("WD")] == [
+        f"WD has k=1 in run {first.id}, and k=4 in run {second.id}."
+    ]
+
+
+def test_the_list_tells_runs_apart_by_their_controls(own_store):
+    store = open_store(own_store)
+    plain = store.evaluate("WD", items=10)
+    assert "controls" not in list_report(store.runs.entries()).tables[0].columns
+    store.evaluate("WD", items=10, train_fraction=0.5, seed=[0, 1])
+    store.evaluate("WD", test_items=plain.to_arrow()["item"].to_pylist())
+    assert [(row[3], row[-1]) for row in list_report(store.runs.entries()).tables[0].rows[:3]] == [
+        ("listed", "10 test-items"),
+        ("test", "seeds 0,1; train-fraction 0.5"),
+        ("test", ""),
+    ]
