@@ -116,7 +116,7 @@ def serving(store: Path, ranker: str) -> Iterator[tuple[str, int]]:
 
 def _answer_with(size: int, listener: socket.socket, supervisor: object) -> None:
     reply = b" " * size
-    run(Application({"/recommender": Route(("POST",), lambda _: reply)}), listener, supervisor)
+    run(Application({"/recommender": Route(("POST",), lambda *_: reply)}), listener, supervisor)
 
 
 @contextmanager

@@ -14,13 +14,15 @@ from propsuggest.core.errors import UsageError
 LARGEST_BODY = 256 * 1024
 """The extension sends about eight bytes for each of an item's statements, so this allows 30,000."""
 _SHORT_BODY = 2048
+HELD_BACK = b"held-back"
 
 Headers = list[tuple[bytes, bytes]]
 
 
 class Route(NamedTuple):
     methods: tuple[str, ...]
-    answer: Callable[[bytes], bytes]
+    answer: Callable[[bytes, Headers], bytes]
+    """From the request's body to the reply's. It may add to the reply's headers."""
     quick: bool = True
     """A short request takes less time than handing it to a thread would."""
 
@@ -74,8 +76,8 @@ class Application:
         _check_size(int(given.get(b"content-length", 0)))
         body = await _read(receive)
         if route.quick and len(body) <= _SHORT_BODY:
-            return route.answer(body)
-        return await asyncio.to_thread(route.answer, body)
+            return route.answer(body, headers)
+        return await asyncio.to_thread(route.answer, body, headers)
 
     def _sharing(self, origin: bytes) -> Headers:
         if not origin or self._origins.isdisjoint((origin, b"*")):
@@ -84,6 +86,7 @@ class Application:
             (b"vary", b"origin"),
             (b"access-control-allow-origin", origin if origin in self._origins else b"*"),
             (b"access-control-allow-headers", b"content-type"),
+            (b"access-control-expose-headers", HELD_BACK),
         ]
 
 

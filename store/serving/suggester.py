@@ -9,10 +9,13 @@ from propsuggest.core.statements.questions import Target
 from propsuggest.store.api import Store
 from propsuggest.store.serving.bodies import decoded
 from propsuggest.store.serving.plan import Plan
+from propsuggest.store.serving.routes import HELD_BACK, Headers
 
 MOST_TERMS = 5000
 """As many as a stored item can have."""
 MOST_EXPLAINED = 50
+_MOST_HELD = 50
+"""Proxies refuse a reply whose headers pass a few kilobytes."""
 _EXAMPLE = '{"terms": ["P31=Q5", "P21"], "top": 7}'
 _ABOUT_THE_ITEM = {"terms": "terms", "item": "item", "statement": "statement", "given": "with"}
 
@@ -39,7 +42,7 @@ class Suggester:
             for choice in choices:
                 store.ranker(choice)
 
-    def answer(self, body: bytes) -> bytes:
+    def answer(self, body: bytes, headers: Headers) -> bytes:
         request, options = decoded(body, self._decoder, _EXAMPLE), self._plan.options
         target = Target.named(request.target)
         if request.explain and request.top > MOST_EXPLAINED:
@@ -60,6 +63,8 @@ class Suggester:
             if str(self._store.path) in str(error):
                 raise
             raise UsageError(str(error)) from error
+        if grounds := {f"P{each.property}": each.ground for each in answer.held[:_MOST_HELD]}:
+            headers.append((HELD_BACK, msgspec.json.encode(grounds)))
         return msgspec.json.encode(answer.json)
 
     def _loaded(self, target: Target, wanted: list[str]) -> list[str]:

@@ -60,8 +60,8 @@ def _load(plan: Plan) -> Application:
         "rankers": {target: [each.name for each in choices] for target, choices in plan.rankers.items()},
     }
     routes = {
-        "/recommender": Route(("POST",), recommender.answer),
+        "/recommender": Route(("POST",), lambda body, _: recommender.answer(body)),
         "/suggest": Route(("POST",), suggester.answer, quick=False),
-        "/health": Route(("GET", "HEAD"), lambda _: msgspec.json.encode(health)),
+        "/health": Route(("GET", "HEAD"), lambda *_: msgspec.json.encode(health)),
     }
     return Application(routes, options.origins)

@@ -1,11 +1,14 @@
 """The real process, asked as the extension, a gadget and a bad client ask it."""
 
+import json
 import shutil
 from contextlib import ExitStack
+from itertools import product
 
 import pytest
 from commands import call
 from serving import Server
+from statement_data import built, entities
 from wiki_data import LIVING, wiki_store
 
 from propsuggest.store.serving.routes import LARGEST_BODY
@@ -99,6 +102,31 @@ def test_a_bad_request_is_told_its_cause(server, path, body, cause):
     reply = server.ask(path, body)
     assert reply.status == 400
     assert cause in reply.json["error"]
+
+
+def test_a_header_says_what_was_held_back(server):
+    reply = server.ask("/suggest", {"item": f"Q{LIVING}", "ranker": "SchemaTree", "top": 20})
+    held = json.loads(reply.headers["Held-Back"])
+    assert (held["P646"], held["P570"], held["P214"]) == ("retired", "may be living", "hidden by you")
+
+
+def test_every_target_mirrors_the_command(tmp_path):
+    path = built(tmp_path, entities()).path
+    asked = [
+        ("qualifier", "P39=mayor", ["P580"]),
+        ("reference", "P39", []),
+        ("unit", "P2048", []),
+        ("value", "P27", []),
+    ]
+    with Server(path, "--ranker", "WD") as server:
+        for (target, statement, given), ranker in product(asked, [None, "frequency"]):
+            body = {"terms": ["P31=Q5", "P19=Q501"], "target": target, "statement": statement, "with": given}
+            options = [*(f"--with={each}" for each in given), *([f"--ranker={ranker}"] if ranker else [])]
+            arguments = "--store", path, "--target", target, "--statement", statement, "--format", "json"
+            expected = call("suggest", *body["terms"], *arguments, *options).json
+            assert expected[ranker or "context"]
+            assert server.ask("/suggest", body | {"ranker": ranker}).json == expected
+        assert "not loaded" in server.ask("/suggest", body | {"ranker": "this:s"}).json["error"]
 
 
 def test_nothing_else_is_served(server):

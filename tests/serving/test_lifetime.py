@@ -14,10 +14,12 @@ from commands import call
 from corpora import generate, item, store_of
 from serving import Server, until
 
+from propsuggest.core.statements.questions import Target
 from propsuggest.store import build_store
 from propsuggest.store.serving.plan import Options, prepare
 from propsuggest.store.serving.snapshots import own_folder
 
+QUICK = "--target", "property"
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
 
 
@@ -31,12 +33,12 @@ def test_a_rebuild_fails_no_request_and_a_bad_file_changes_nothing(tmp_path, own
     def keep_asking(lasting):
         answers = []
         with closing(server.connect()) as connection:
-            while not done.wait(0.002):
+            while not done.wait(0.005):
                 answers += server.recommend(["P31"], ["Q5"], connection if lasting else None)
                 assert server.ask("/suggest", {"terms": [f"P31=Q{len(answers)}"]}).status == 200
         return answers
 
-    with Server(path, "--ranker", "WD", "--workers", 2) as server, ThreadPoolExecutor() as pool:
+    with Server(path, *QUICK, "--ranker", "WD", "--workers", 2) as server, ThreadPoolExecutor() as pool:
         asking = [pool.submit(keep_asking, lasting) for lasting in (True, False)]
         try:
             path.write_bytes(b"not a store" * 100)
@@ -56,8 +58,11 @@ def test_a_rebuild_fails_no_request_and_a_bad_file_changes_nothing(tmp_path, own
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_a_signal_to_all_its_processes_stops_it_cleanly(tmp_path, own_home, name):
     stalled = b"POST /suggest HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{"
-    with Server(built(tmp_path, "P21"), start_new_session=True) as server, server.socket(stalled):
+    with Server(built(tmp_path, "P21"), *QUICK, start_new_session=True) as server, server.socket(stalled):
         assert server.health["rankers"]["property"] == ["next"]
+        assert (
+            "--target value" in server.ask("/suggest", {"target": "value", "statement": "P31"}).json["error"]
+        )
         os.killpg(server.process.pid, getattr(signal, name))
         assert server.ended() == 0
     assert server.log.endswith("Ctrl+C stops it.\nStopped.\n")
@@ -75,7 +80,7 @@ def test_a_lost_worker_is_replaced_and_none_outlives_the_server(tmp_path):
         "        return super().score(items)\n"
     )
     path = store_of(tmp_path, [item("P31 P18"), item("P31 P18 P21"), item("P18")]).path
-    with Server(path, "--ranker", "telling:Telling", cwd=tmp_path) as server:
+    with Server(path, *QUICK, "--ranker", "telling:Telling", cwd=tmp_path) as server:
         failed = server.ask("/recommender", {"Properties": ["P21", "P31"]})
         assert (failed.status, "secret" in failed.json["error"]) == (500, False)
         os.kill(int((tmp_path / "pid").read_text()), signal.SIGKILL)
@@ -99,7 +104,7 @@ def test_what_cannot_be_served_is_refused_before_any_work(labelled):
 
 
 def test_models_are_trained_once_and_outside_the_store(tmp_path):
-    path, options = store_of(tmp_path, generate(1, 60)).path, Options(("factorization",))
+    path, options = store_of(tmp_path, generate(1, 60)).path, Options(("factorization",), (Target.PROPERTY,))
     before, stages = path.read_bytes(), [set(), set()]
     for seen in stages:
         with own_folder(path) as folder, own_folder(path) as another_servers:
