@@ -60,4 +60,4 @@ def test_the_report_is_written_though_the_pipe_is_closed(own_store, tmp_path):
     ) as process:
         process.stdout.close()
         assert "runs show 1 --store" in process.stderr.read()
-    assert (tmp_path / "r.csv").read_text().splitlines()[1].endswith(",9,292 items,2")
+    assert ",9,292 items,2," in (tmp_path / "r.csv").read_text().splitlines()[1]
