@@ -1,6 +1,7 @@
 """The items in what a build reads, a block at a time."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -37,7 +38,8 @@ class Files:
         self._skip_broken, self._allow_partial = skip_broken, allow_partial
         self.listed: list[int] = []
         self.notes: list[str] = []
-        self._numbered = self._broken = self._loose = 0
+        self._skipped: Counter[str] = Counter()
+        self._numbered = self._loose = 0
 
     def items(self, sources: list[str]) -> Iterator[list[StoredItem]]:
         labelled: list[int] = []
@@ -67,13 +69,15 @@ class Files:
             joined = parts.joined()
             while batch := list(islice(joined, _ITEMS_AT_ONCE)):
                 yield [_joined(*each) for each in batch]
+        if passed := [
+            f"{kind}: {count:,}" for kind, count in self._skipped.items() if "property" not in kind
+        ]:
+            self.notes.append(f"Passed over: {'; '.join(passed)}.")
         if self._loose:
             self.notes.append(
                 f"{self._loose:,} statement nodes lie apart from their rank or value, and may have "
                 "been missed. Build a store from the source, and review that."
             )
-        if self._broken:
-            self.notes.append(f"Broken lines were passed over: {self._broken:,}.")
 
     def _format(self, stream: Stream, scratch: Path) -> InputFormat | None:
         """None for a list of ids."""
@@ -99,7 +103,8 @@ class Files:
                 if parsed.first_broken and not self._skip_broken:
                     first = replace(parsed.first_broken, line=line + parsed.first_broken.line)
                     raise first.error(stream.name, "Correct it, or pass over such lines with --skip-broken.")
-                line, self._broken = line + parsed.lines, self._broken + parsed.broken
+                parsed.skip("broken lines", parsed.broken)
+                line, self._skipped = line + parsed.lines, self._skipped + parsed.skipped
                 array_open = array_open if parsed.array_open is None else parsed.array_open
                 if (nodes := parsed.tables.get("nodes")) is not None:
                     self._loose += int(np.count_nonzero(nodes["item"].to_numpy() > 0))

@@ -22,6 +22,7 @@ from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.lookup.items import StoredItem
 from propsuggest.store.reports.scales import scale_of
 from propsuggest.store.reports.worklist import Finding, Reviewed, Worklist
+from propsuggest.store.review.distinct import Distinct
 from propsuggest.store.review.folds import STRANGER, Folds
 from propsuggest.store.review.gathering import gather
 from propsuggest.store.review.inspecting import Inspector
@@ -59,10 +60,12 @@ class Reviewer:
         holding_back, classes = store.holding_back(request.hide, request.all), self._classes(request.classes)
         notes: list[str] = []
         kept: dict[str, _Scored] = {}
-        read = reviewed = 0
+        read, seen = 0, Distinct()
         for batch in gather(store, given, request, notes, progress):
             items = [item for item in batch if not classes or not classes.isdisjoint(item.terms)]
-            read, reviewed = read + len(batch), reviewed + len(items)
+            read += len(batch)
+            for item in items:
+                seen.add(item.id, item.number)
             # Of two entities with one id the later stands, as in a build.
             for item in batch:
                 kept.pop(item.id, None)
@@ -72,8 +75,8 @@ class Reviewer:
                 kept = {s.item.id: s for s in nsmallest(request.limit, kept.values(), _Scored.place)}
         if not read:
             raise InputError(" ".join(["There is no item to review.", *notes]))
-        if not reviewed:
-            notes.append(f"None of the {read:,} items has that class. Subclasses are not followed.")
+        if not (reviewed := len(seen)):
+            notes.append("No item has that class. Subclasses are not followed.")
         best = nsmallest(request.limit, kept.values(), _Scored.place)
         entries = [
             entry

@@ -109,7 +109,8 @@ def test_a_table_in_any_order_gives_what_the_entities_give(store, tmp_path):
 
 def test_the_later_of_two_entities_stands_and_no_class_means_no_completeness(store, tmp_path):
     listed = [entity("Q7", {"P31": "Q515"}, "Old"), entity("Q7", {"P21": None}, "New"), entity("Q8", {})]
-    found = {row["item"]: row for row in reviewed(store, write_entities(tmp_path / "e.json", listed))}
+    assert store.review(write_entities(tmp_path / "e.json", listed), ranker="WD").reviewed == 2
+    found = {row["item"]: row for row in reviewed(store, tmp_path / "e.json")}
     assert (found["Q7"]["label"], found["Q7"]["completeness"], found["Q8"]["missing"][0]["property"]) == (
         "New",
         None,
