@@ -10,7 +10,11 @@ from tempfile import TemporaryDirectory
 DOCS = Path(__file__).parent
 sys.path.append(str(DOCS.parent / "tests" / "support"))
 
+import driving as support  # noqa: E402
 from driving import Driver, driving  # noqa: E402
+
+support.PATIENCE = 900
+"""Several models train on the way."""
 
 RANKERS = ("next", "WD", "SchemaTree", "neural")
 TERMS = ("instance of=human", "sex or gender", "date of birth=1990", "occupation=association football player")
@@ -39,6 +43,12 @@ async def main() -> None:
         await app.press("down")
         save(app, "explore")
 
+        await app.press("7", "c")
+        await app.enter("human")
+        await app.until("neediest")
+        await app.settle()
+        save(app, "review")
+
         await app.press("2")
         await trained(app)
         await app.press(*["space"] * 4)
@@ -48,12 +58,6 @@ async def main() -> None:
         await app.until("Measures on")
         await app.press("T")
         save(app, "evaluate")
-
-        await app.press("7", "c")
-        await app.enter("human")
-        await app.until("neediest")
-        await app.settle()
-        save(app, "review")
 
         await app.press("f2", "4")
         save(app, "judge")
