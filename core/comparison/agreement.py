@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from propsuggest.core.rankers.fitted import Candidate, Fitted
 from propsuggest.core.rankers.rules import RuleRanker
-from propsuggest.core.terms import Item, Term, make_item
+from propsuggest.core.terms import Item
 
 
 class Cause(StrEnum):
@@ -53,12 +53,6 @@ def agreements(
         for listed, names in groups.items()
         if listed and len(names) > 1
     ]
-
-
-def value_matters(rankers: Sequence[Fitted], item: Item, prop: int, valued: Sequence[Term], top: int) -> bool:
-    """Whether one of these values of a property would bring other suggestions than the bare property."""
-    items = [make_item([*item, term]) for term in (prop, *valued)]
-    return any(len({frozenset(ids(c)) for c in ranker.suggest(items, top)}) > 1 for ranker in rankers)
 
 
 def _cause(group: list[Fitted], item: Item, lists: list[Sequence[Candidate]], has_classes: bool) -> Cause:

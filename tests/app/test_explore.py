@@ -7,7 +7,7 @@ from textual.events import Paste
 
 from propsuggest.core.terms import format_term, make_item
 from propsuggest.store import open_store
-from propsuggest.tui.screens.explore.value_dialog import ValueDialog
+from propsuggest.tui.screens.explore.completing import Completing
 
 
 def terms(app):
@@ -168,14 +168,15 @@ async def test_one_key_hides_identifiers_and_others_fill_the_lists(tiny_store):
         assert "IDs hidden" in app.text
 
 
-async def test_accepting_asks_for_a_value_only_where_it_changes_something(tiny_store):
+async def test_accepting_leads_on_only_where_there_is_something_to_suggest(tiny_store):
     async with driving(tiny_store, ["WD"]) as app:
         await app.press("ctrl+l", "enter")
-        assert isinstance(app.app.screen, ValueDialog)
+        assert isinstance(app.app.screen, Completing)
         await app.enter("hum")
+        await app.settle()
         assert terms(app) == ["P31=Q5"]
         assert lists(app)["WD"][0] == "P106"
-        await app.press("enter")
+        await app.press("enter", "escape")
         assert terms(app) == ["P31=Q5", "P106"]
         await app.press("ctrl+z", "ctrl+r", "a", "a", *["down"] * 9, "space", "enter")
         assert list(lists(app)) == ["Recoin"]

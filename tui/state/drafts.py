@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
-from propsuggest.core.editing.births import DATE_OF_BIRTH, birth_year
+from msgspec.structs import replace
+
+from propsuggest.core.editing.births import DATE_OF_BIRTH, birth_year, year_in
+from propsuggest.core.editing.writing import Written
 from propsuggest.core.terms import Term, properties_of, property_of, value_of
 from propsuggest.store.experiments.side_by_side import Example
 from propsuggest.store.lookup.items import StoredItem
@@ -41,8 +44,26 @@ def of_example(example: Example) -> Draft:
 
 
 def changed(draft: Draft, terms: Iterable[Term], born: int | None = None) -> Draft:
-    """An example that is edited becomes the user's own item."""
+    """An example that is edited becomes the user's own item. A statement goes when its term does."""
     born = draft.born if born is None else born
     if draft.example or draft.title == Draft().title:
-        return of_terms(terms, Draft().title, born=born)
-    return of_terms(terms, draft.title.removesuffix(_EDITED) + _EDITED, draft.number, born)
+        edited = of_terms(terms, Draft().title, born=born)
+    else:
+        edited = of_terms(terms, draft.title.removesuffix(_EDITED) + _EDITED, draft.number, born)
+    gone = {*draft.item} - {*edited.item}
+    kept = (each for each in draft.statements if each.subject != draft.subject or each.term not in gone)
+    return replace(edited, statements=tuple(kept), unnamed=draft.unnamed)
+
+
+def completed(draft: Draft, statement: Written) -> Draft:
+    """A statement with no value adds its property, and nothing to export."""
+    main = statement.main
+    born = year_in(main.value) if main.property == DATE_OF_BIRTH else None
+    edited = changed(draft, [*draft.terms, statement.term], born)
+    return replace(edited, statements=(*edited.statements, statement)) if main.value else edited
+
+
+def following(draft: Draft, other: Draft) -> Draft:
+    """Another item, to which the statements completed so far are carried along."""
+    unnamed = min((each.subject for each in draft.statements if each.subject < 0), default=0) - 1
+    return replace(other, statements=draft.statements, unnamed=unnamed)

@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 
 from propsuggest.core.editing.births import DATE_OF_BIRTH, dated
+from propsuggest.core.editing.writing import Written
 from propsuggest.core.errors import PropsuggestError
 from propsuggest.core.terms import MAX_ITEM, Item, Term, make_item
 from propsuggest.store.exports.files import replacing
@@ -24,10 +25,19 @@ class Draft(msgspec.Struct, frozen=True):
     number: Annotated[int, msgspec.Meta(ge=0, le=MAX_ITEM)] = 0
     """Of the item that it started from."""
     born: int | None = None
+    statements: tuple[Written, ...] = ()
+    """Those completed so far, on this item and on earlier ones."""
+    unnamed: int = -1
+    """The subject of its statements if it has no number."""
 
     @property
     def item(self) -> Item:
         return dated(make_item(self.terms), self.born)
+
+    @property
+    def subject(self) -> int:
+        """An example shows a part of an item, and stands for a new one like it."""
+        return self.unnamed if self.example or not self.number else self.number
 
     @property
     def birth(self) -> dict[Term, str]:

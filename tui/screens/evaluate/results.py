@@ -126,9 +126,8 @@ class Results(Guarded, Vertical):
             self._fill("breakdown", self._tables[self._chosen("by")])
             pair = self._chosen("first"), self._chosen("second")
             table, self._items = differences_table(self._store, self._run, *pair, self._measure)
-            self._fill(
-                "differences", table, "Enter replays the item" if table.rows else "They differ on no item"
-            )
+            hint = "Enter replays the item" if PROTOCOLS[self._run.kind].target == "property" else ""
+            self._fill("differences", table, hint if table.rows else "They differ on no item")
 
     def _fill(self, id: str, table: Table, hint: str = "") -> None:
         self.query_one(f"#{id}", ReportTable).show(table, hint)

@@ -15,7 +15,9 @@ from propsuggest.core.evaluation.splits import draw, sizes
 from propsuggest.core.progress import Update
 from propsuggest.core.rankers.registry import PAPER_RANKERS
 from propsuggest.core.runs import Origin, Run
-from propsuggest.store.experiments.reruns import command_of
+from propsuggest.core.statements.questions import Target
+from propsuggest.core.statements.registry import choices_of_target
+from propsuggest.store.experiments.reruns import command_of, command_of_run
 from propsuggest.store.exports.formats import FORMATS, export_run
 from propsuggest.store.jobs.calls import evaluate
 from propsuggest.tui.dialogs.export import ExportDialog
@@ -41,6 +43,7 @@ class Evaluate(Page):
         "Test items are taken out of the store's counts, and each ranker is scored on what they lack. "
         "history asks which property an editor really added next, and later what an item gained between two "
         "stores. reconstruction, the 2016 paper's protocol, and leave-one-out hide properties at random. "
+        "The other targets hide each value, unit, qualifier or part of a reference in turn. "
         "Tune on the validation split, and report on the test split.\n"
         "@7 means with lists of seven, and ± spans a 95% interval. The other screens stay usable meanwhile."
     )
@@ -72,8 +75,8 @@ class Evaluate(Page):
         self._bar = JobBar("Evaluate", "Press Enter to start. The other screens stay usable meanwhile.")
 
     def body(self) -> ComposeResult:
-        self._form.choices = self.session.usable(
-            dict.fromkeys([*PAPER_RANKERS, *(c.name for c in self.session.choices)])
+        self._form.choose(
+            self.session.usable(dict.fromkeys([*PAPER_RANKERS, *(c.name for c in self.session.choices)]))
         )
         yield self._form
         yield self._bar
@@ -94,7 +97,9 @@ class Evaluate(Page):
 
     def topics(self) -> list[tuple[str, str]]:
         meanings = {measure.name: measure.description for measure in self._protocol.measures} | _TESTS
-        meanings |= {choice.name: choice.entry.description for choice in self.session.usable(self._names)}
+        target = self._protocol.target
+        choices = self.session.usable(self._names) if target is Target.PROPERTY else choices_of_target(target)
+        meanings |= {choice.name: choice.entry.description for choice in choices}
         table, names = self.focused, [self.measure]
         if isinstance(table, ReportTable) and table.current is not None:
             names = [table.heading, str(table.table.rows[table.current][0]), *names]
@@ -103,11 +108,13 @@ class Evaluate(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         running = self._bar.update is not None
         applies = {"start": not running, "cancel": running, "export": self.run is not None}
+        if action == "rankers" and self.available and self._form.is_mounted:
+            return self._form.target is Target.PROPERTY
         return self.available and applies.get(action, True)
 
     def on_select_changed(self, event: Select.Changed) -> None:
         self._count(Settings(self._form.protocol, split=self._form.split))
-        if event.select.id == "protocol" and not self._figures and self._bar.update is None:
+        if event.select.id in ("protocol", "target") and not self._figures and self._bar.update is None:
             self._expect(self._form.protocol, [choice.name for choice in self._form.choices])
 
     @task
@@ -181,7 +188,11 @@ class Evaluate(Page):
         self._draw()
         self._results.show(run, self.measure, turn_to="measures-tab")
         name, settings = "Not kept" if run.id is None else f"Run {run.id}", run.typed(Settings)
-        facts = [run.kind, f"{run.size:,} {settings.split} items", f"seed {settings.seed}"]
+        facts = [
+            run.kind,
+            f"{run.size:,} {'listed' if settings.only else settings.split} items",
+            f"seed {settings.seed}",
+        ]
         self._bar.say(
             f"{name}: {', '.join([*facts, *(f'{caveat} data' for caveat in run.typed(Origin).caveats)])}"
         )
@@ -220,10 +231,9 @@ class Evaluate(Page):
 
     def action_command(self) -> None:
         if self.run:
-            choices, settings = self.session.choices_of(self.run, self.run.systems), self.run.typed(Settings)
+            self.show_command(command_of_run(self.store, self.run, self.session.choices_of))
         else:
-            choices, settings = self._form.choices, self._form.settings
-        self.show_command(command_of(self.store, choices, settings))
+            self.show_command(command_of(self.store, self._form.choices, self._form.settings))
 
     @task
     async def on_results_run_chosen(self, event: Results.RunChosen) -> None:
@@ -233,6 +243,10 @@ class Evaluate(Page):
 
     async def on_results_item_chosen(self, event: Results.ItemChosen) -> None:
         assert self.run
+        if (target := self._protocol.target) is not Target.PROPERTY:
+            raise UsageError(
+                f"Replay plays properties only. To see this item's {target}s suggested, open it in Explore."
+            )
         pair = self.session.choices_of(self.run, event.rankers)
         settings = await asyncio.to_thread(self.store.experiments.settings_of, self.run)
         await self.app.switch_mode("Replay")

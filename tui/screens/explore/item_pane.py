@@ -13,7 +13,7 @@ from propsuggest.store.api import Store
 from propsuggest.store.reports.worklist import Finding
 from propsuggest.tui.screens.explore.term_input import TermInput
 from propsuggest.tui.state.preferences import Draft
-from propsuggest.tui.text import bar, plain
+from propsuggest.tui.text import bar, counted, plain
 from propsuggest.tui.widgets.chips import Chip, Chips
 from propsuggest.tui.widgets.completer import Completer
 from propsuggest.tui.widgets.marks import ODD, ODD_STYLE
@@ -50,7 +50,8 @@ class ItemPane(Vertical):
                 return Chip(term, f"⚠ not in store: {name}", "on $warning 25%")
             return Chip(term, name, "on $primary 28%" if term in classes else "on $panel")
 
-        self.border_title = plain(draft.title)
+        ready = f" · {counted(len(draft.statements), 'statement')} to export (^b)" if draft.statements else ""
+        self.border_title = plain(draft.title) + plain(ready, "$accent")
         # With too many chips, the last stay in view.
         self.chips.show(list(map(chip, sorted(draft.terms, key=lambda term: property_of(term) in marked))))
         self._oddest.display = bool(self.odd)

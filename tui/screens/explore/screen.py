@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from propsuggest.core.comparison.agreement import value_matters
+from propsuggest.core.editing.writing import Written
 from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.protocols.base import SHOWN
 from propsuggest.core.terms import Term, parse_id, property_of, value_of
 from propsuggest.core.text import printable
 from propsuggest.store.experiments.side_by_side import find_example
+from propsuggest.store.experiments.statement_steps import Step
 from propsuggest.store.exports.files import replacing
 from propsuggest.store.lookup.batch import split_terms
 from propsuggest.store.lookup.items import StoredItem
@@ -22,11 +24,12 @@ from propsuggest.store.reports.suggestions import suggestions_report
 from propsuggest.tui.dialogs.export import ExportDialog
 from propsuggest.tui.dialogs.item import ItemDialog
 from propsuggest.tui.guard import task
+from propsuggest.tui.screens.explore.batch import Batch
+from propsuggest.tui.screens.explore.completing import Completing, StatementLoader
 from propsuggest.tui.screens.explore.item_pane import ItemPane
 from propsuggest.tui.screens.explore.statements import Statements
 from propsuggest.tui.screens.explore.suggestions import Suggestions
 from propsuggest.tui.screens.explore.term_input import OPEN, TermInput
-from propsuggest.tui.screens.explore.value_dialog import ValueDialog
 from propsuggest.tui.screens.page import Page
 from propsuggest.tui.state import drafts
 from propsuggest.tui.state.loading import detached, is_quick
@@ -37,7 +40,6 @@ from propsuggest.tui.widgets.columns import Columns
 from propsuggest.tui.widgets.completer import Line
 from propsuggest.tui.widgets.marks import ODD
 
-_VALUES_TRIED = 4
 _EXPORTED = {"csv": ".csv", "html": ".html", "json": ".json", "markdown": ".md"}
 
 
@@ -45,7 +47,8 @@ class Explore(Page):
     ABOUT = (
         "Describe an item by its properties and classes, and each column lists the properties that one "
         "ranker would offer; Wikidata shows seven. Type to add a term; Tab after a property lists its "
-        "values. The arrows move through the columns, and Enter accepts. Click a chip to remove it.\n"
+        "values. The arrows move through the columns, and Enter accepts, which leads on to the value, "
+        "qualifiers and a reference: Tab skips each, and Escape all. Click a chip to remove it.\n"
         f"◆ marks what only one ranker has in its top seven, ↗ an external identifier, and {ODD} a statement "
         "that is very unlikely given the rest, or breaks a constraint. The meter is Recoin's: 100% less the "
         "mean share of the item's peers that have each of the five commonest properties it lacks."
@@ -67,6 +70,13 @@ class Explore(Page):
         Binding("ctrl+a", "all", "Show all", show=False, tooltip="Show what is held back, or hold it back"),
         Binding("ctrl+k", "copy", "Copy", show=False, tooltip="Copy this column's suggestions"),
         Binding("ctrl+e", "export", "Export", show=False, tooltip="Write the suggestions to a file"),
+        Binding(
+            "ctrl+b",
+            "batch",
+            "QuickStatements",
+            show=False,
+            tooltip="Export the completed statements as QuickStatements",
+        ),
         Binding("ctrl+w", "page", "Wiki page", show=False, tooltip="Open the item's page in the browser"),
     ]
 
@@ -78,6 +88,7 @@ class Explore(Page):
 
     def body(self) -> ComposeResult:
         self._pane, self.suggestions = ItemPane(self.store), Suggestions(self.session, self.app.loader)
+        self._completers = StatementLoader(self, self.store)
         yield self._pane
         yield self.suggestions
 
@@ -102,10 +113,12 @@ class Explore(Page):
         handed, self.session.handed = self.session.handed, None
         if self.suggestions.item is None:
             await loader.load(list(filter(is_quick, choices)) or choices)
-            self._show(handed or self.session.draft or await self._example(), measure=False)
+            kept = self.session.draft
+            first = drafts.following(kept or Draft(), handed) if handed else kept or await self._example()
+            self._show(first, measure=False)
             await self.suggestions.shown.wait()
         elif handed:
-            self._change(handed)
+            self._turn_to(handed)
         self.suggestions.update()
         await loader.load(choices)
         self._measure()
@@ -144,7 +157,7 @@ class Explore(Page):
     def _add(self, terms: list[Term], typed: bool = False, born: int | None = None) -> None:
         """A class typed over an example means another kind of item, not one more fact about this one."""
         if typed and self.draft.example and self.store.corpus.classes(tuple(terms)):
-            self._change(drafts.changed(Draft(), terms, born))
+            self._turn_to(drafts.changed(Draft(), terms, born))
         else:
             self._change(drafts.changed(self.draft, [*self.draft.terms, *terms], born))
 
@@ -199,7 +212,7 @@ class Explore(Page):
         terms, problems = read_list(text, self.store.names)
         born = self._born(cell for line in text.splitlines() for cell in split_terms(line))
         if len(terms) > 1 and self.draft.example:
-            self._change(drafts.changed(Draft(), terms, born))
+            self._turn_to(drafts.changed(Draft(), terms, born))
         elif terms:
             self._add(terms, typed=True, born=born)
         if problems:
@@ -227,19 +240,32 @@ class Explore(Page):
 
     @task
     async def _accept(self, prop: int) -> None:
-        store, rankers = self.store, list(self.app.loader.ready(self.session.choices).values())
-        valued = [match.term for match in store.names.complete(f"P{prop}=", _VALUES_TRIED)]
-        item = self.draft.item
-        helps = await asyncio.to_thread(value_matters, rankers, item, prop, valued, SHOWN)
-        if term := await self.app.push_screen_wait(ValueDialog(store, prop)) if helps else prop:
-            self._add([term])
+        store, draft = self.store, self.draft
+        subject = draft.unnamed if store.summary.numbered and not store.wiki else draft.subject
+        step = await asyncio.to_thread(Step.first, store, draft.item, subject, prop)
+        statement: Written | None = step.statement
+        if await asyncio.to_thread(lambda: step.has_suggestions):
+            statement = await self.app.push_screen_wait(Completing(self.session, self._completers, step))
+        if statement:
+            self._change(drafts.completed(self.draft, statement))
+
+    def _turn_to(self, other: Draft) -> None:
+        self._change(drafts.following(self.draft, other))
 
     def _open(self, item: StoredItem) -> None:
-        self._change(drafts.of_item(item, self.store.corpus.classifiers))
+        self._turn_to(drafts.of_item(item, self.store.corpus.classifiers))
+
+    @task
+    async def action_batch(self) -> None:
+        if not self.draft.statements:
+            raise UsageError("No statement has been completed yet. Accept a property, and give it a value.")
+        left = await self.app.push_screen_wait(Batch(self.store, self.draft.statements))
+        if left is not None:
+            self._change(replace(self.draft, statements=left))
 
     @task
     async def action_example(self) -> None:
-        self._change(await self._example())
+        self._turn_to(await self._example())
 
     @task
     async def action_open(self) -> None:
@@ -294,7 +320,7 @@ class Explore(Page):
         self.open_page(self.draft.number)
 
     def action_clear(self) -> None:
-        self._change(Draft())
+        self._turn_to(Draft())
 
     def action_undo(self) -> None:
         if self._history:

@@ -1,0 +1,132 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from driving import driving
+from statement_data import FOOT, SENATOR, built, entities, item, statement
+
+from propsuggest.tui.screens.explore.completing import Completing
+from propsuggest.tui.screens.page import Page
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """Q3000 lacks only an office, and Q3001 only a height."""
+    common = {31: [statement(5)], 19: [statement(501)], 27: [statement(30)], 26: [statement(3002)]}
+    lacking = (
+        item(3000, common | {2048: [statement(unit=FOOT)]}),
+        item(3001, common | {39: [statement(SENATOR)]}),
+    )
+    store = built(tmp_path_factory.mktemp("completing"), [*entities(), *lacking])
+    for target in ("value", "unit", "qualifier", "reference"):
+        store.complete(target, "P39")
+    return store.path
+
+
+@pytest.fixture
+def path(trained, tmp_path):
+    return Path(shutil.copy(trained, tmp_path))
+
+
+def shown(app):
+    return {column.title: [row.id for row in column.rows] for column in app("Columns").columns}
+
+
+async def listed(app):
+    await app.until(lambda: isinstance(app.app.screen, Completing) and all(shown(app).values()))
+
+
+async def back(app):
+    await app.until(lambda: isinstance(app.app.screen, Page))
+    await app.settle()
+
+
+async def exported(app):
+    Path("statements.tsv").unlink(missing_ok=True)
+    await app.press("ctrl+b")
+    await app.pilot.press("enter")
+    await app.until("Export as QuickStatements")
+    await app.pilot.press("enter")
+    await back(app)
+    return Path("statements.tsv").read_text().replace("\t", "|").splitlines()
+
+
+async def test_from_a_property_to_quickstatements(path):
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("DELETE FROM models WHERE id = (SELECT max(id) FROM models)")
+    async with driving(path, ["WD"], size=(80, 24)) as app:
+        await app.enter("Q3000")
+        await app.press("enter")
+        await listed(app)
+        assert list(shown(app)) == ["context", "frequency"]
+        await app.enter("senat")
+        await listed(app)
+        assert shown(app)["context"][:2] in (["P580", "P768"], ["P768", "P580"])
+        await app.until("not an allowed qualifier")
+        await app.enter("start time")
+        await app.enter("31.1.1990")
+        assert "1990-01-31" in await app.dismiss_error()
+        await app.enter("\b" * 9 + "1990-01")
+        await listed(app)
+        assert shown(app)["context"][0] == "P768" and shown(app)["frequency"][0] == "P1534"
+        # The district is accepted, but gets no value. The references' model is trained meanwhile.
+        await app.press("enter", "tab", "tab")
+        await listed(app)
+        await app.enter("P248")
+        await app.enter("Q36578")
+        await app.press("tab")
+        await back(app)
+        first = f"Q3000|P39|Q{SENATOR}|P580|+1990-01-00T00:00:00Z/10|S248|Q36578"
+        assert "1 statement to export" in app.text and await exported(app) == [first]
+
+        await app.enter("Q3001")
+        await app.press("enter")
+        await listed(app)
+        await app.until("country of citizenship")
+        await app.press("enter")
+        await app.enter("6.1")
+        await app.press("escape")
+        await back(app)
+        assert await exported(app) == [first, f"Q3001|P2048|6.1U{FOOT}"]
+        await app.press("ctrl+z")
+        assert await exported(app) == [first]
+
+
+@pytest.mark.parametrize("keys", [["escape"], ["tab", "tab", "tab"]])
+async def test_a_skipped_value_is_never_guessed(path, keys):
+    async with driving(path, ["WD"]) as app:
+        await app.enter("Q3000")
+        await app.press("enter")
+        await listed(app)
+        await app.press(*keys)
+        await back(app)
+        assert 39 in app.app.screen.draft.terms
+        await app.press("ctrl+b")
+        assert "No statement has been completed" in await app.dismiss_error()
+
+
+async def test_a_new_item_is_created_and_a_removed_term_takes_its_statement_along(path):
+    async with driving(path, ["WD"]) as app:
+        for value in ("Q5", "Q515", "Q5"):
+            await app.press("ctrl+l", "enter")
+            await listed(app)
+            await app.enter(value)
+            await app.press("escape")
+            await back(app)
+        await app.press("backspace")
+    async with driving(path, ["WD"]) as app:
+        assert await exported(app) == ["CREATE", "LAST|P31|Q5", "CREATE", "LAST|P31|Q515"]
+
+
+async def test_evaluate_offers_every_target(path):
+    async with driving(path, ["WD"], page="Evaluate") as app:
+        app("#target").value = "unit"
+        await app.until("frequency, context")
+        await app.press("g")
+        await app.until("Run 1: unit")
+        await app.settle()
+        assert app.app.screen.run.standings() == ["context", "frequency"]
+        await app.press("c")
+        assert "--target unit" in app.app.command
