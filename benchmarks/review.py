@@ -9,12 +9,12 @@ import gzip
 import json
 import random
 import sys
+from collections import Counter
 from pathlib import Path
 from statistics import mean
 
 from measuring import HEADER, PROPSUGGEST, report, time_calls, time_command
 
-from propsuggest.core.editing.holding_back import Ground
 from propsuggest.store import Store, build_store, open_store
 
 DAMAGED = 1000
@@ -59,8 +59,8 @@ def quality(store: Store, planted: dict[str, str], stripped: set[str]) -> None:
 def holding_back(store: Store) -> None:
     items = list(store.items.many(store.corpus.sample.ids.tolist()).values())
     held = [answers["WD"].held for answers in store.offer(items, "WD")]
-    for ground in Ground:
-        count = sum(any(each.ground is ground for each in listed) for listed in held)
+    grounds = Counter(ground for listed in held for ground in {each.ground for each in listed})
+    for ground, count in grounds.most_common():
         print(f"Items from whose seven by WD something is held back as {ground}: {count:,} of {len(items):,}")
 
 
