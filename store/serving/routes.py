@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from propsuggest.core.errors import UsageError
 LARGEST_BODY = 256 * 1024
 """The extension sends about eight bytes for each of an item's statements, so this allows 30,000."""
 _SHORT_BODY = 2048
+_THREADS = 2
+"""One long request then delays no other, and more would only compete for the interpreter."""
 HELD_BACK = b"held-back"
 
 Headers = list[tuple[bytes, bytes]]
@@ -37,6 +40,8 @@ class Application:
     def __init__(self, routes: dict[str, Route], origins: Collection[str] = ()) -> None:
         """`origins` are the sites whose pages may read the answers."""
         self._routes, self._origins = routes, {origin.encode() for origin in origins}
+        # Each route has its own, so that no script's work stands in a queue before the wiki's.
+        self._threads = {path: ThreadPoolExecutor(_THREADS) for path in routes}
         self.closing = False
         """Once set, each answer tells its client to connect anew."""
         self.shedding = False
@@ -50,6 +55,8 @@ class Application:
             status, reply = refusal.status, _error(str(refusal))
         except UsageError as error:
             status, reply = HTTPStatus.BAD_REQUEST, _error(str(error))
+        except asyncio.CancelledError:
+            status, reply = HTTPStatus.SERVICE_UNAVAILABLE, _error("The server is stopping.")
         except Exception as error:
             # The cause may name files, which are no business of a client's.
             logging.getLogger(__name__).error("Error: %s failed: %s", scope["path"], error)
@@ -77,7 +84,8 @@ class Application:
         body = await _read(receive)
         if route.quick and len(body) <= _SHORT_BODY:
             return route.answer(body, headers)
-        return await asyncio.to_thread(route.answer, body, headers)
+        threads = self._threads[scope["path"]]
+        return await asyncio.get_running_loop().run_in_executor(threads, route.answer, body, headers)
 
     def _sharing(self, origin: bytes) -> Headers:
         if not origin or self._origins.isdisjoint((origin, b"*")):

@@ -16,6 +16,7 @@ from propsuggest.store.serving.routes import Application
 STALLED_SECONDS = 30
 """For a request's headers, or for its body and the reading of its answer."""
 _IDLE_SECONDS = 5
+_SECONDS_TO_FINISH = 2
 
 
 class Order(Enum):
@@ -29,6 +30,8 @@ def run(application: Application, listener: socket.socket, supervisor: Connectio
     _allow_many_connections()
     # A full collection would walk all that was loaded, and hold up requests for tens of milliseconds.
     gc.freeze()
+    # Beside a busy thread, each of a quick request's NumPy calls may wait this long; by default 5 ms.
+    sys.setswitchinterval(0.0002)
     _Server(application, supervisor).run([listener])
 
 
@@ -42,7 +45,7 @@ class _Server(uvicorn.Server):
             # Above one, it chooses an event loop that can share a socket on Windows.
             workers=2,
             access_log=False,
-            log_level="error",
+            log_level="critical",
             proxy_headers=False,
             server_header=False,
             timeout_keep_alive=_IDLE_SECONDS,
@@ -72,9 +75,9 @@ class _Server(uvicorn.Server):
         return order is Order.STOP or drained or await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """A request that is still arriving is given a moment, and then dropped without a traceback."""
+        """Requests that have begun are given a moment, and then dropped without a traceback."""
         self._application.closing = True
-        deadline = monotonic() + 1
+        deadline = monotonic() + _SECONDS_TO_FINISH
         while self.server_state.tasks and monotonic() < deadline:
             await asyncio.sleep(0.01)
         if self.server_state.tasks:

@@ -7,6 +7,7 @@ import msgspec
 from propsuggest.core.errors import StoreError, UsageError
 from propsuggest.core.statements.questions import Target
 from propsuggest.store.api import Store
+from propsuggest.store.lookup.names import LONGEST_NAME
 from propsuggest.store.serving.bodies import decoded
 from propsuggest.store.serving.plan import Plan
 from propsuggest.store.serving.routes import HELD_BACK, Headers
@@ -19,20 +20,21 @@ _MOST_HELD = 50
 _EXAMPLE = '{"terms": ["P31=Q5", "P21"], "top": 7}'
 _ABOUT_THE_ITEM = {"terms": "terms", "item": "item", "statement": "statement", "given": "with"}
 
-_Names = Annotated[list[str], msgspec.Meta(max_length=MOST_TERMS)]
+_Name = Annotated[str, msgspec.Meta(max_length=LONGEST_NAME)]
+_Names = Annotated[list[_Name], msgspec.Meta(max_length=MOST_TERMS)]
 
 
 class _Request(msgspec.Struct, forbid_unknown_fields=True, rename={"given": "with"}):
     terms: _Names | None = None
-    item: str | None = None
-    target: str = Target.PROPERTY
-    statement: str | None = None
+    item: _Name | None = None
+    target: _Name = Target.PROPERTY
+    statement: _Name | None = None
     given: _Names | None = None
-    ranker: str | _Names | None = None
+    ranker: _Name | _Names | None = None
     top: Annotated[int, msgspec.Meta(ge=1, le=10_000)] = 7
     explain: bool = False
     all: bool = False
-    hide: str | _Names = []
+    hide: _Name | _Names = []
 
 
 class Suggester:

@@ -88,6 +88,7 @@ def test_suggest_mirrors_the_command(server, store, body, arguments, ranker):
         ("/recommender", {"Properties": "P31"}, "`properties` must be a list"),
         ("/suggest", {"term": ["P31"]}, "unknown field `term`"),
         ("/suggest", {"terms": ["no such name"]}, "No property is called"),
+        ("/suggest", {"hide": "a " * 501}, "length <= 1000"),
         ("/suggest", {"top": 0}, "top"),
         ("/suggest", {"top": 51, "explain": True}, "at most 50"),
         ("/suggest", {"item": "Q7"}, "not in this store"),
