@@ -1,7 +1,6 @@
 """Any ranker's list on a probability's scale, for clients that drop what is under a fixed minimum."""
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from propsuggest.core.arrays import Floats, Ints
 from propsuggest.core.rankers.choice import choose
@@ -38,6 +37,8 @@ class Probabilities:
     def of(self, item: Item, columns: Ints, scores: Floats) -> Floats:
         """For an item's best columns, in the ranker's order, with its scores for them."""
         if self._rules is not None:
+            from scipy.optimize import isotonic_regression
+
             votes = self._rules.score([item]).value[0, columns]
             scores = isotonic_regression(
                 votes / max(1, len(self._rules.antecedents(item))), increasing=False

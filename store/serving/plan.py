@@ -77,6 +77,10 @@ def prepare(path: Path, snapshot: Path, options: Options, progress: Progress) ->
 
 def _completers(store: Store, target: Target, progress: Progress) -> list[Choice]:
     """The target's default ranker, and `frequency`, which costs nothing."""
+    if target is Target.VALUE and not (store.summary.values or store.summary.classes):
+        raise StoreError(
+            "This store has no values to learn from. Build one from a dump or a statement table."
+        )
     choices = store.completions.choose(target, [store.completions.choose(target)[0].name, FREQUENCY])
     for choice in choices:
         store.ranker(choice, progress)
