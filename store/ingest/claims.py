@@ -18,10 +18,12 @@ from propsuggest.store.ingest.engine import Engine
 from propsuggest.store.ingest.sampling import Sampled, priorities
 from propsuggest.store.ingest.writer import Writer
 from propsuggest.store.readers.claims import with_claims
-from propsuggest.store.readers.parsed import from_blobs
+from propsuggest.store.readers.parsed import from_blobs, run_starts, to_blobs
 
 _SPARE = 2
 """Times the sample's size, since an item loses its place if a later entity of its id is empty."""
+_ROWS = 1000
+"""Written at once, which keeps their copies small enough for the processor's cache."""
 _CONTEXTS = ("qualifier", "reference")
 
 
@@ -93,7 +95,9 @@ def _summed(tallies: list[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
 def _write_sample(writer: Writer, drawn: pa.Table) -> None:
     """A table's rows about one item may lie apart, and are joined in the order in which they were read."""
     drawn = drawn.sort_by([("item", "ascending"), ("position", "ascending")])
-    parts: dict[int, list[bytes]] = {}
-    for item, codes in zip(drawn["item"].to_pylist(), drawn["claims"].to_pylist(), strict=True):
-        parts.setdefault(item, []).append(codes)
-    writer.statements(np.fromiter(parts, np.int64, len(parts)), [b"".join(each) for each in parts.values()])
+    for batch in drawn.combine_chunks().to_batches():
+        claims = _claims(batch)
+        (first,) = run_starts(claims.ids).nonzero()
+        joined = to_blobs(claims.codes, np.add.reduceat(claims.sizes, first))
+        for at in range(0, len(first), _ROWS):
+            writer.statements(claims.ids[first[at : at + _ROWS]], joined[at : at + _ROWS].to_pylist())

@@ -1,7 +1,9 @@
 """Statements' qualifiers, references and units, from a source's spelling to the codes of `core.claims`."""
 
 import re
-from functools import lru_cache
+import struct
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -17,24 +19,33 @@ _UNIT = re.compile(rf"(?:.*[/:])?Q({ID_NUMBER})")
 _CACHED = 1 << 15
 
 
+packed = struct.Struct("<q").pack
+
+
+class _Codes(dict[Any, bytes]):
+    """The few shapes that statements have come over and over, and a dict's look-up is the quickest cache."""
+
+    def __init__(self, make: Callable[[Any], Iterable[int]]) -> None:
+        self._make = make
+
+    def __missing__(self, key: Any) -> bytes:
+        if len(self) > _CACHED:
+            self.clear()
+        codes = self[key] = b"".join(map(packed, self._make(key)))
+        return codes
+
+
 def _properties(keys: tuple[str, ...]) -> list[int]:
     return list(dict.fromkeys(filter(None, (parse_id(key, "P") for key in keys))))
 
 
-@lru_cache(_CACHED)
-def qualifier_codes(*keys: str) -> list[int]:
-    return [code(QUALIFIER, prop) for prop in _properties(keys)]
-
-
-@lru_cache(_CACHED)
-def reference_codes(*keys: str) -> list[int]:
-    return [code(SAME_REFERENCE if n else NEW_REFERENCE, prop) for n, prop in enumerate(_properties(keys))]
-
-
-@lru_cache(_CACHED)
-def unit_codes(unit: str) -> list[int]:
-    """A bare number has the unit "1", which is none."""
-    return [code(UNIT, int(match[1]))] if (match := _UNIT.fullmatch(unit)) else []
+QUALIFIERS = _Codes(lambda keys: (code(QUALIFIER, prop) for prop in _properties(keys)))
+REFERENCES = _Codes(
+    lambda keys: (code(SAME_REFERENCE if n else NEW_REFERENCE, p) for n, p in enumerate(_properties(keys)))
+)
+"""Both are looked up by a tuple of the properties' ids."""
+UNITS = _Codes(lambda unit: [code(UNIT, int(match[1]))] if (match := _UNIT.fullmatch(unit)) else [])
+"""By the unit's URL. A bare number has the unit "1", which is none."""
 
 
 def with_claims(items: pa.Table, codes: Ints, sizes: Ints) -> pa.Table:

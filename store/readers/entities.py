@@ -1,6 +1,5 @@
 """Entity JSON: dumps, JSON lines and saved API replies."""
 
-import io
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from propsuggest.core.editing.births import dated
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import MAX_ITEM, PROPERTY_BITS, Item, make_item, parse_id
 from propsuggest.store.readers.births import BIRTH, year_of
-from propsuggest.store.readers.claims import qualifier_codes, reference_codes, unit_codes, with_claims
+from propsuggest.store.readers.claims import QUALIFIERS, REFERENCES, UNITS, packed, with_claims
 from propsuggest.store.readers.constraints import constraints_of
 from propsuggest.store.readers.dialects import as_in_dump
 from propsuggest.store.readers.entity_json import EntityJson, Statement, Value, decoder, text_table
@@ -56,17 +55,24 @@ def parse_entity_lines(block: bytes, wanted: Wanted, longest: int = MAX_LINE_BYT
     found = _Entities(wanted)
     parsed = found.parsed
     one = decoder(wanted.languages)
-    for parsed.lines, line in enumerate(io.BytesIO(block), 1):
+    view, end = memoryview(block), 0
+    while (start := end) < len(block):
+        end, parsed.lines = block.find(b"\n", start) + 1 or len(block), parsed.lines + 1
         try:
             try:
-                found.add(one.decode(line.rstrip(b", \t\r\n")))
+                # A view, since copying every line would take a tenth of the time.
+                found.add(one.decode(view[start : _before_comma(block, start, end)]))
             except msgspec.DecodeError:
-                for entity in _decoded(_as_array(line, parsed), wanted, longest):
+                for entity in _decoded(_as_array(block[start:end], parsed), wanted, longest):
                     found.add(entity)
         except _UNREADABLE as error:
             parsed.add_broken(BrokenLine(parsed.lines, _reason(error)))
-            parsed.cut = not line.endswith(b"\n") and _is_syntax_error(error)
+            parsed.cut = not block.endswith(b"\n", start, end) and _is_syntax_error(error)
     return found.finish()
+
+
+def _before_comma(block: bytes, start: int, end: int) -> int:
+    return block.rfind(b",", start, end) if block.endswith((b",\n", b",\r\n"), start, end) else end
 
 
 def parse_entity_document(document: bytes, wanted: Wanted, longest: int = MAX_LINE_BYTES) -> Parsed:
@@ -124,7 +130,7 @@ class _Entities:
         self._sizes: list[int] = []
         self._terms: list[int] = []
         self._code_sizes: list[int] = []
-        self._codes: list[int] = []
+        self._codes = bytearray()
         self._named: list[tuple[Any, ...]] = []
         self._births: list[int | None] = []
         self._constraints: list[dict[str, Any]] = []
@@ -142,7 +148,7 @@ class _Entities:
             self._ids.append(number)
             self._sizes.append(len(terms))
             self._terms += terms
-            self._code_sizes.append(len(codes))
+            self._code_sizes.append(len(codes) // 8)
             self._codes += codes
             dates = entity.claims and entity.claims.get(f"P{BIRTH}")
             self._births.append(_born(dates) if dates else None)
@@ -174,7 +180,7 @@ class _Entities:
         ids, terms = np.array(self._ids, np.int64), np.array(self._terms, np.int64)
         owners = np.repeat(np.arange(len(ids)), self._sizes)
         items = item_table(ids, owners, terms, self._wanted.classifiers, whole=True)
-        codes, sizes = np.array(self._codes, np.int64), np.array(self._code_sizes, np.int64)
+        codes, sizes = np.frombuffer(self._codes, "<i8"), np.array(self._code_sizes, np.int64)
         self.parsed.tables["items"] = with_claims(items, codes, sizes)
         self.parsed.tables["labels"] = text_table(self._named, len(self._wanted.languages))
         details = [ids, histories(owners, terms, len(ids), self.parsed), self._births]
@@ -190,10 +196,10 @@ def _born(statements: list[Statement]) -> int | None:
     return max((year for year in years if year is not None), default=None)
 
 
-def _terms(entity: EntityJson[Any, Any]) -> tuple[list[int], list[int]]:
+def _terms(entity: EntityJson[Any, Any]) -> tuple[list[int], bytearray]:
     """With the codes of the statements that have more than a term."""
     terms: list[int] = []
-    codes: list[int] = []
+    codes = bytearray()
     for key, statements in (entity.claims or {}).items():
         prop = _property(key)
         for statement in statements:
@@ -206,17 +212,17 @@ def _terms(entity: EntityJson[Any, Any]) -> tuple[list[int], list[int]]:
                 elif value.id:
                     term = (parse_id(str(value.id), "Q") or 0) << PROPERTY_BITS | prop
                 elif value.unit:
-                    unit = unit_codes(str(value.unit))
+                    unit = UNITS[str(value.unit)]
             terms.append(term)
             qualifiers, references = statement.qualifiers, statement.references
             if unit or qualifiers or references:
-                codes.append(term)
+                codes += packed(term)
                 if unit:
                     codes += unit
                 if qualifiers:
-                    codes += qualifier_codes(*qualifiers)
+                    codes += QUALIFIERS[tuple(qualifiers)]
                 for reference in references or ():
-                    codes += reference_codes(*(reference.snaks or ()))
+                    codes += REFERENCES[tuple(reference.snaks or ())]
     return terms, codes
 
 
