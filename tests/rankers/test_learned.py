@@ -35,7 +35,7 @@ def store(tmp_path_factory):
     rng, items = random.Random(0), []
     for number in range(600):
         job, first, second = rng.randrange(3), rng.random() < 0.5, rng.random() < 0.5
-        # The people with P569 are much larger, which must not lower its share.
+        # The people with P569 are much larger, so a stand-in history seldom starts like theirs.
         born = " P569 " + " ".join(f"P{500 + n}" for n in range(8)) if number % 5 else ""
         items.append(item(f"P31=Q5 P21 P106=Q{20 + job} P{2000 + job}{born}"))
         items.append(
@@ -69,9 +69,11 @@ def test_discovered_values_count_unless_turned_off(store, neural):
     assert scores(plain, "P31=Q5 P21 P106=Q20") == scores(plain, "P31=Q5 P21 P106")
 
 
-@pytest.mark.parametrize("query", ["P31=Q5", "P106=Q21", "P31=Q5 P21"])
-def test_a_short_query_gets_the_share_among_matching_items(neural, query):
-    assert scores(neural, query)[569] == pytest.approx(0.8, abs=0.08)
+def test_belonging_tells_a_missing_property_from_one_that_is_out_of_place(store, neural):
+    column = store.corpus.properties.column
+    (place,) = neural.ranker.belonging([terms("P31=Q6 P625 P10 P12")])
+    assert place[column[17]] > 0.8
+    assert place[column[21]] < 0.01
 
 
 def test_neural_explains_by_the_deciding_term_and_matching_items(store, neural):
@@ -84,16 +86,15 @@ def test_neural_explains_by_the_deciding_term_and_matching_items(store, neural):
     assert set(explanation.examples) <= set(having.tolist())
 
 
-def test_neural_is_calibrated_and_beats_the_rules(tmp_path):
+def test_neural_beats_the_rules(tmp_path):
     corpus = store_of(tmp_path, generate(3, 2500)).corpus
     run = Experiment(Reconstruction(corpus, Settings(items=500))).run(
         choose(["WD_context", "neural,effort=0.5"])
     )
     assert run.standings() == ["neural,effort=0.5", "WD_context"]
-    assert run.systems["neural,effort=0.5"].details["calibration_error"] < 0.04
 
 
-@pytest.mark.parametrize("name", ["neural", "factorization", "WD_discovered"])
+@pytest.mark.parametrize("name", ["neural", "next", "factorization", "WD_discovered"])
 @pytest.mark.parametrize(
     "items",
     [
@@ -139,17 +140,18 @@ def test_training_reports_progress_and_depends_on_the_seed(store):
     assert scores(first, "P21") != scores(fitted("neural,effort=0.05", store, seed=1), "P21")
 
 
-@pytest.mark.parametrize("name", ["neural,effort=0", "neural,effort=nan", "factorization,factors=0"])
+@pytest.mark.parametrize("name", ["neural,effort=0", "neural,effort=nan", "next,effort=0", "factorization,factors=0"])
 def test_parameters_out_of_range_are_refused(store, name):
     with pytest.raises(UsageError, match="takes"):
         fitted(name, store)
 
 
-def test_a_kept_model_suggests_without_scipy(store):
-    store.suggest(["P21"], "neural,effort=0.05")
+@pytest.mark.parametrize("name", ["neural,effort=0.05", "next,effort=0.05"])
+def test_a_kept_model_suggests_without_scipy(store, name):
+    store.suggest(["P21"], name)
     script = (
         "import sys; from propsuggest.store import open_store;"
-        "open_store(sys.argv[1]).suggest(['P21', 'P31=Q5', 'P569'], 'neural,effort=0.05');"
+        "open_store(sys.argv[1]).suggest(['P21', 'P31=Q5', 'P569'], sys.argv[2]);"
         "sys.exit(any(name in sys.modules for name in ('scipy', 'sklearn')))"
     )
-    assert subprocess.run([sys.executable, "-c", script, store.path]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", script, store.path, name]).returncode == 0

@@ -27,11 +27,17 @@ class Segments:
         ranks[np.argsort(self.segment + keys)] = self.place
         return ranks
 
+    def in_order(self, elements: Ints, places: Ints) -> Ints:
+        """Each element moved to that place in its segment."""
+        moved = np.empty_like(elements)
+        moved[self.starts[self.segment] + places] = elements
+        return moved
+
 
 class Entries:
     """An entry is one property of one item."""
 
-    def __init__(self, sample: ItemTable, vocabulary: Vocabulary, classifiers: tuple[int, ...]) -> None:
+    def __init__(self, sample: ItemTable, vocabulary: Vocabulary, classifiers: tuple[int, ...] = ()) -> None:
         self.width = vocabulary.properties
         rows = np.arange(len(sample)).repeat(np.diff(sample.starts))
         terms = vocabulary.positions(sample.terms)[sample.members]
@@ -46,6 +52,10 @@ class Entries:
         self._value_segments = Segments(np.bincount(rows[valued], minlength=len(sample)))
         self._values = terms[valued]
         self._owners = self.segments.place[cells[plain].searchsorted(cells[valued])]
+
+    def owned_values(self) -> tuple[Ints, Ints]:
+        """For every value: the entry of its property, and itself."""
+        return self.segments.starts[self._value_segments.segment] + self._owners, self._values
 
     def values(self, items: Ints, segments: Segments, shown: Bools) -> tuple[Ints, Ints]:
         """The values of these items' shown properties, and for each, which of the items it belongs to."""

@@ -1,107 +1,98 @@
 """From a corpus to a model, stage by stage."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from propsuggest.core.arrays import Array, Floats
+from propsuggest.core.arrays import Array, Bools, Floats
 from propsuggest.core.corpus import Corpus
 from propsuggest.core.items import ItemTable
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.rankers.discovery import discover
-from propsuggest.core.rankers.neural import network, reranker
+from propsuggest.core.rankers.neural import network, second_stage
 from propsuggest.core.rankers.neural.entries import Entries
 from propsuggest.core.rankers.neural.examples import Examples
-from propsuggest.core.rankers.neural.games import FIRST_SHOWN
+from propsuggest.core.rankers.neural.histories import Histories
 from propsuggest.core.rankers.neural.losses import later_loss, next_loss
-from propsuggest.core.rankers.neural.model import Model
-from propsuggest.core.rankers.neural.neighbours import Neighbours, build_index
+from propsuggest.core.rankers.neural.model import Model, NextModel
+from propsuggest.core.rankers.neural.neighbours import build_index
 from propsuggest.core.rankers.neural.plan import Plan
-from propsuggest.core.rankers.neural.second_stage import Parts, calibrate, train_reranker
+from propsuggest.core.rankers.neural.precedents import index_histories
+from propsuggest.core.rankers.neural.strongest import count_rules
 from propsuggest.core.rankers.neural.training import Trainer
 from propsuggest.core.rankers.vocabulary import Vocabulary
 from propsuggest.core.terms import MAX_PROPERTY, property_of
 
-_FEWEST_KEPT_BACK = 10
-_MOST_CALIBRATED = 1200
 _MOST_TERMS = 65_535
-_FEWEST = 5
-_SECOND_PACE = 0.3
+_FEWEST_WITH_VALUE = 3
 _REPORT_STEPS = 10
 
 
 def fit_model(
-    corpus: Corpus, discovered: bool, effort: float, seed: int, progress: Progress
+    kind: type[Model], corpus: Corpus, discovered: bool, effort: float, seed: int, progress: Progress
 ) -> tuple[Vocabulary, Model]:
-    progress(Update("Preparing to train neural"))
-    sample, rng = corpus.sample, np.random.default_rng(seed)
-    plan = Plan.for_sample(sample, effort)
-    embedded, vocabulary = _vocabularies(corpus, discovered)
-    classifying = {
-        column for prop in corpus.classifiers if (column := corpus.properties.column.get(prop)) is not None
-    }
-    shares = corpus.properties.counts / corpus.size
-    weights = network.initial_weights(len(embedded), shares, plan.width, plan.units, rng)
-    trainer = Trainer(weights, plan, later_loss, rng)
+    predicts_next = kind is NextModel
+    name = "next" if predicts_next else "neural"
+    progress(Update(f"Preparing to train {name}"))
+    sample, counts, rng = corpus.sample, corpus.properties.counts, np.random.default_rng(seed)
+    plan = (Plan.for_next if predicts_next else Plan.for_later)(sample, effort)
+    embedded, vocabulary = _vocabularies(corpus, predicts_next, discovered)
+    shares = counts / corpus.size
+    outcomes = np.append(shares, 1) if predicts_next else shares
+    weights = network.initial_weights(len(embedded), outcomes, plan.width, plan.units, rng)
+    trainer = Trainer(weights, plan, next_loss if predicts_next else later_loss, rng)
 
-    def train(items: ItemTable, start: int, stop: int, peak: float) -> Neighbours:
-        examples = Examples(Entries(items, embedded, corpus.classifiers), corpus.properties.counts, 0.9, rng)
-        for step in trainer.train(examples, stop - start, peak):
+    def train(items: ItemTable, start: int, stop: int, peak: float) -> dict[str, Array]:
+        """Returns the index of the items."""
+        entries = Entries(items, embedded, corpus.classifiers)
+        for step in trainer.train(Examples(entries, counts, plan.games, rng), stop - start, peak):
             if step % _REPORT_STEPS == 0:
-                progress(Update("Training neural", start + step, plan.steps, "steps"))
-        return Neighbours(build_index(items, vocabulary), vocabulary.properties)
+                progress(Update(f"Training {name}", start + step, plan.steps, "steps"))
+        return index_histories(items, vocabulary, counts, rng) if predicts_next else build_index(items, vocabulary)
 
-    rows = rng.permutation(np.flatnonzero(sample.property_counts() > FIRST_SHOWN))[: plan.kept_back]
-    rows = rows if len(rows) >= _FEWEST_KEPT_BACK else rows[:0]
-    first_steps = round(plan.steps * (1 - 2 * len(rows) / len(sample)))
-    neighbours = train(sample.select(~np.isin(np.arange(len(sample)), rows)), 0, first_steps, 1)
-    unchanged = np.array([1, 0, 0], np.float32)
-    model = Model(
-        weights | _fallback_arrays([], [], []),
-        np.log(shares, dtype=np.float32),
-        neighbours,
-        reranker.initial_weights(rng),
-        unchanged,
-    )
-    if len(rows):
-        items = [_parts(sample[row], vocabulary) for row in rows]
-        train_reranker(model, items, classifying, rng, progress)
-        progress(Update("Calibrating neural"))
-        calibrate(model, items[:_MOST_CALIBRATED], rng)
-        model.neighbours = train(sample, first_steps, plan.steps, _SECOND_PACE)
+    kept_back = _evenly_by_size(sample, plan.kept_back, rng)
+    first_steps = round(plan.steps * (1 - plan.second_share))
+    index = train(sample.select(~kept_back), 0, first_steps, 1)
+    model = kind(weights | _fallback_arrays([], [], []), np.log(shares, dtype=np.float32), index, {})
+    if kept_back.any():
+        unseen = sample.select(kept_back)
+        entries = Entries(unseen, embedded, corpus.classifiers)
+        items = [_parts(item, vocabulary) for item in unseen]
+        queries = second_stage.stages(entries, items, Histories(entries, counts, 0, rng), plan.stages)
+        if plan.games:
+            queries += second_stage.games(model, items, {*entries.columns[entries.classifying].tolist()}, rng)
+        second_stage.train_reranker(model, queries, rng, progress, f"Teaching {name} to use similar items")
+        model = replace(model, index=train(sample, first_steps, plan.steps, plan.second_pace))
+    if not predicts_next:
+        model.index |= count_rules(sample, embedded)
     model.network |= _fall_back(corpus, weights["inputs"])
-    progress(Update("Training neural", plan.steps, plan.steps, "steps"))
+    progress(Update(f"Training {name}", plan.steps, plan.steps, "steps"))
     return vocabulary, model
 
 
-def fit_next(
-    corpus: Corpus, effort: float, seed: int, progress: Progress
-) -> tuple[Vocabulary, network.Weights]:
-    sample, rng = corpus.sample, np.random.default_rng(seed)
-    plan = Plan.for_histories(sample, effort)
-    frequent = sample.terms[sample.plain :][np.bincount(sample.members)[sample.plain :] >= _FEWEST]
-    vocabulary = Vocabulary.of(corpus, frequent.tolist())
-    shares = np.append(corpus.properties.counts / corpus.size, 1)
-    weights = network.initial_weights(len(vocabulary), shares, plan.width, plan.units, rng)
-    examples = Examples(Entries(sample, vocabulary, corpus.classifiers), corpus.properties.counts, 0, rng)
-    for step in Trainer(weights, plan, next_loss, rng).train(examples, plan.steps, 1):
-        if step % _REPORT_STEPS == 0:
-            progress(Update("Training next", step, plan.steps, "steps"))
-    progress(Update("Training next", plan.steps, plan.steps, "steps"))
-    return vocabulary, weights
+def _evenly_by_size(sample: ItemTable, count: int, rng: np.random.Generator) -> Bools:
+    """A plain draw with a few large items too many or too few would shift every probability."""
+    rows, drawn = np.argsort(sample.property_counts() + rng.random(len(sample))), np.zeros(len(sample), bool)
+    drawn[rows[((np.arange(count) + 0.5) * len(sample) / max(1, count)).astype(int)]] = True
+    return drawn
 
 
-def _vocabularies(corpus: Corpus, discovered: bool) -> tuple[Vocabulary, Vocabulary]:
+def _vocabularies(corpus: Corpus, every_value: bool, discovered: bool) -> tuple[Vocabulary, Vocabulary]:
     """The terms with embeddings, and those followed by rarer values, which only serve to find neighbours."""
-    found = discover(corpus) if discovered else []
-    embedded = Vocabulary.of(corpus, [value for classifier in found for value in classifier.values])
-    sample, owners = corpus.sample, [*corpus.classifiers, *(classifier.property for classifier in found)]
-    values = sample.terms[sample.plain :][
-        np.argsort(-np.bincount(sample.members)[sample.plain :], kind="stable")
-    ]
-    values = values[np.isin(values & MAX_PROPERTY, owners) & ~np.isin(values, embedded.terms)]
+    sample = corpus.sample
+    support = np.bincount(sample.members)[sample.plain :]
+    values = sample.terms[sample.plain :][np.argsort(-support, kind="stable")]
+    if every_value:
+        embedded = Vocabulary.of(corpus, values[: (support >= _FEWEST_WITH_VALUE).sum()].tolist())
+    else:
+        found = discover(corpus) if discovered else []
+        embedded = Vocabulary.of(corpus, [value for classifier in found for value in classifier.values])
+        values = values[np.isin(values & MAX_PROPERTY, [*corpus.classifiers, *(c.property for c in found)])]
+    values = values[~np.isin(values, embedded.terms)]
     return embedded, Vocabulary(np.append(embedded.terms, values[: max(0, _MOST_TERMS - len(embedded))]))
 
 
-def _parts(item: tuple[int, ...], vocabulary: Vocabulary) -> Parts:
+def _parts(item: tuple[int, ...], vocabulary: Vocabulary) -> second_stage.Parts:
     groups: dict[int, list[int]] = {}
     for term in item:
         groups.setdefault(property_of(term), []).append(term)

@@ -5,23 +5,23 @@ import numpy as np
 from propsuggest.core.arrays import Floats, Ints
 from propsuggest.core.rankers.neural.entries import Entries, Segments
 
-_COMMON_FIRST = 1.0
-_CLASS_FIRST = 1.0
+_COMMON_FIRST = 1 / 3
+"""Under this power of a property's frequency, the real orders of four corpora were likeliest."""
 _STAND_IN_WEIGHT = 0.25
 """Where some items have an order, theirs should decide what the network learns of similar ones."""
-_SIZE_POWER = 0.5
 _MOST_QUEUED = 200_000
 
 
 class Histories:
-    """A stand-in is drawn anew at each visit. Classes and common properties tend to come first."""
+    """A stand-in is drawn anew at each visit. Common properties tend to come first."""
 
-    def __init__(self, entries: Entries, counts: Ints, rng: np.random.Generator) -> None:
+    def __init__(self, entries: Entries, counts: Ints, tilt: float, rng: np.random.Generator) -> None:
+        """With a `tilt` of 0 all stages weigh the same. Towards 1, late stages weigh less."""
         self._entries, self._rng, segments = entries, rng, entries.segments
         self._haste = (counts / counts[0]) ** _COMMON_FIRST
         # A weight may depend on what is shown, but not on what is to come, or the shares would be skewed.
         reaching = np.bincount(segments.place, 1 / segments.sizes[segments.segment])
-        weights = ((reaching / np.bincount(segments.place)) ** _SIZE_POWER)[segments.place]
+        weights = ((reaching / np.bincount(segments.place)) ** tilt)[segments.place]
         weights *= np.where(entries.ordered, 1, _STAND_IN_WEIGHT)[segments.segment]
         self._cumulative = weights.cumsum()
         self.chances: Floats = np.bincount(segments.segment, weights) / self._cumulative[-1]
@@ -45,8 +45,5 @@ class Histories:
         real = self._entries.places[entries]
         if real.min(initial=0) >= 0:
             return real
-        haste = (
-            self._haste[self._entries.columns[entries]] + _CLASS_FIRST * self._entries.classifying[entries]
-        )
-        waits = self._rng.standard_exponential(len(entries)) / haste
+        waits = self._rng.standard_exponential(len(entries)) / self._haste[self._entries.columns[entries]]
         return np.where(real < 0, segments.ranks(waits / (1 + waits)), real)

@@ -1,9 +1,10 @@
-"""The trained model: the network, its neighbours, the reranker and the calibration, as one function."""
+"""The trained models: the network, its neighbours and the reranker, as one function."""
 
+from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log1p
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,82 +12,73 @@ import numpy as np
 from propsuggest.core.arrays import Array, Floats, Ints
 from propsuggest.core.rankers.neural.games import FIRST_SHOWN
 from propsuggest.core.rankers.neural.neighbours import Neighbours
-from propsuggest.core.rankers.neural.network import Weights, forward, pool, sigmoid
+from propsuggest.core.rankers.neural.network import Weights, forward, pool, sigmoid, softmax
+from propsuggest.core.rankers.neural.precedents import Precedents
 from propsuggest.core.rankers.neural.reranker import Evidence, Reranking
+from propsuggest.core.rankers.neural.strongest import strongest
 
 Bag = list[int]
 """An item as ascending positions in the vocabulary."""
 
-CANDIDATES = 32
 _SHOWN = -50.0
-_PRIOR_ITEMS = 4
+_LATER_CANDIDATES = 32
+_NEXT_CANDIDATES = 16
+_LISTED = 24
+"""So many properties get a probability of their own."""
+_RULES = 0.5
+"""The strongest rule's say in the order. It costs little on items like the sample's, and gains on others."""
+_APART = 1e-5
+"""Keeps pooled probabilities in their order, in single precision."""
 
 
 @dataclass
-class Model:
+class Model(ABC):
     network: dict[str, Array]
     log_shares: Floats
     """Of the items that have each property."""
-    neighbours: Neighbours
+    index: dict[str, Array]
+    """What is kept of the sample."""
     reranker: Weights
-    calibration: Floats
-    """A scale and a shift for the logits, and a shift by the log of the number of shown properties."""
+    """Empty if there were too few items to fit it on."""
 
-    def logits(self, bags: Sequence[Bag]) -> Floats:
-        """One or two properties are best answered by counting; the network stands in for a few more items."""
-        logits, sizes = self.network_logits(bags), self.sizes(bags)
-        rows = []
-        for row, size in enumerate(sizes):
-            if size >= FIRST_SHOWN:
-                rows.append(row)
-                continue
-            having, total = self.neighbours.tally(tuple(bags[row]))
-            yes, no = _PRIOR_ITEMS * sigmoid(np.array([logits[row], -logits[row]]))
-            logits[row] = np.log((having + yes) / (total - having + no))
-        if rows:
-            candidates, evidence = self.evidence([bags[row] for row in rows], logits[rows])
-            changes = Reranking(self.reranker, evidence).logits - evidence.logits
-            scale, shift, by_size = self.calibration.tolist()
-            for row, columns, change in zip(rows, candidates, changes, strict=True):
-                line = logits[row]
-                line[columns] += change
-                line *= scale
-                line += shift + by_size * log1p(sizes[row])
-        return logits
+    @cached_property
+    @abstractmethod
+    def neighbours(self) -> Neighbours | Precedents: ...
 
-    def network_logits(self, bags: Sequence[Bag]) -> Floats:
-        """Very low for the properties that are shown."""
+    @abstractmethod
+    def probabilities(self, bags: Sequence[Bag]) -> Floats: ...
+
+    @abstractmethod
+    def evidence(self, bags: Sequence[Bag]) -> tuple[Floats, Ints, Evidence]:
+        """The network's answers (answers × bags × columns), its best candidates, and the case for each."""
+
+    def network_logits(self, bags: Sequence[Bag], games: bool) -> Floats:
+        """For the bags as stages of histories and, with `games`, as games. Very low for what is shown."""
         network, sizes = self.network, self.sizes(bags)
-        hidden = pool(network, bags, sizes, games=True)
-        short = np.array(sizes)[:, None] < FIRST_SHOWN
-        hidden = np.where(short, hidden[: len(bags)], hidden[len(bags) :])
+        hidden = pool(network, bags, sizes, games)
         forward(network, hidden)
         logits: Floats = hidden @ network["outputs"].T
         logits += network["outputs_bias"]
-        for row, bag, size in zip(logits, bags, sizes, strict=True):
+        logits = logits.reshape(1 + games, len(bags), -1)
+        shown = [row * logits.shape[2] + term for row, bag in enumerate(bags) for term in bag[: sizes[row]]]
+        for answer in logits:
             if len(network["unsampled"]):
-                row[bag[:size]] = 0
-                row[network["unsampled"]] = (
-                    np.minimum(row[network["fallbacks"]], 0) + network["log_confidences"]
-                )
-            row[bag[:size]] = _SHOWN
+                answer.put(shown, 0)
+                followed = np.minimum(answer[:, network["fallbacks"]], 0)
+                answer[:, network["unsampled"]] = followed + network["log_confidences"]
+            answer.put(shown, _SHOWN)
         return logits
 
-    def evidence(self, bags: Sequence[Bag], logits: Floats) -> tuple[Ints, Evidence]:
-        """The network's best candidates, and what the neighbours say of them."""
-        count = min(CANDIDATES, logits.shape[1])
-        candidates = logits.argpartition(-count, axis=1)[:, -count:]
-        found = list(map(self.neighbours.compare, bags, candidates))
-        best = logits[np.arange(len(bags))[:, None], candidates]
-        return candidates, Evidence.of(best, self.log_shares[candidates], self.sizes(bags), found)
+    def changes(self, evidence: Evidence) -> Floats:
+        return Reranking(self.reranker, evidence).changes if self.reranker else np.zeros_like(evidence.odds)
 
     def sizes(self, bags: Sequence[Bag]) -> list[int]:
         return [bisect_left(bag, len(self.log_shares)) for bag in bags]
 
     def arrays(self) -> dict[str, Array]:
-        parts = {"network": self.network, "index": self.neighbours.index, "reranker": self.reranker}
+        parts = {"network": self.network, "index": self.index, "reranker": self.reranker}
         named = {f"{part}.{name}": array for part, arrays in parts.items() for name, array in arrays.items()}
-        return named | {"log_shares": self.log_shares, "calibration": self.calibration}
+        return named | {"log_shares": self.log_shares}
 
     @classmethod
     def from_arrays(cls, arrays: dict[str, Array]) -> Self:
@@ -94,5 +86,96 @@ class Model:
             return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
 
         shares = arrays["log_shares"]
-        neighbours = Neighbours(part("index."), len(shares))
-        return cls(part("network."), shares, neighbours, part("reranker."), arrays["calibration"])
+        return cls(part("network."), shares, part("index."), part("reranker."))
+
+
+class NextModel(Model):
+    """A distribution over the properties and one more column, which says that nothing more is added."""
+
+    @cached_property
+    def neighbours(self) -> Precedents:
+        return Precedents(self.index, len(self.log_shares))
+
+    def probabilities(self, bags: Sequence[Bag]) -> Floats:
+        (shares,), candidates, evidence = self.evidence(bags)
+        changes = np.minimum(self.changes(evidence)[..., 0], 20)
+        shares[np.arange(len(bags))[:, None], candidates] *= np.exp(changes)
+        # Rounding must not take the sum above 1.
+        shares /= shares.sum(axis=1, keepdims=True) * (1 + _APART)
+        return np.asarray(shares[:, :-1])
+
+    def evidence(self, bags: Sequence[Bag]) -> tuple[Floats, Ints, Evidence]:
+        answers, end = self.network_logits(bags, games=False), len(self.log_shares)
+        shares, candidates = softmax(answers[0]), np.full((len(bags), min(_NEXT_CANDIDATES, end) + 1), end)
+        candidates[:, :-1] = _best(shares[:, :-1], _NEXT_CANDIDATES)
+        best = shares[np.arange(len(bags))[:, None], candidates][..., None]
+        log_shares = self.log_shares.take(candidates, mode="clip")
+        # No share is above 1, so this tells the end from the properties.
+        log_shares[:, -1] = 3
+        found = list(map(self.neighbours.compare, bags, candidates))
+        logits = np.log(best / (1 + _APART - best))
+        return answers, candidates, Evidence.of(logits, log_shares, self.sizes(bags), found)
+
+
+class LaterModel(Model):
+    """Two answers for each property: its probability by the histories, and its place in the list.
+
+    An item that was not edited in the usual order, or has lost a statement, stands where no history does,
+    so the order of the list is learned from the games too.
+    """
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.index, len(self.log_shares))
+
+    def probabilities(self, bags: Sequence[Bag]) -> Floats:
+        """Where the order contradicts the probabilities they are averaged, which keeps them calibrated."""
+        (later, order), candidates = self.logits(bags)
+        rows = np.arange(len(bags))[:, None]
+        listed = candidates[rows, np.argsort(-order[rows, candidates], axis=1)]
+        best = np.array(list(map(_falling, sigmoid(later[rows, listed]).tolist())), np.float32)
+        best *= 1 - _APART * np.arange(1, best.shape[1] + 1, dtype=np.float32)
+        # The other properties follow the last candidate, at the distance that the order gives them.
+        last = best[:, -1:] * (1 - _APART)
+        order += np.log(last / (1 - last)) - order[rows, listed[:, -1:]]
+        shares: Floats = np.minimum(sigmoid(order), last)
+        shares[rows, listed] = best
+        return shares
+
+    def logits(self, bags: Sequence[Bag]) -> tuple[Floats, Ints]:
+        """Both answers, and the columns that come first in the second."""
+        answers, candidates, evidence = self.evidence(bags)
+        answers[:, np.arange(len(bags))[:, None], candidates] += self.changes(evidence).transpose(2, 0, 1)
+        for bag, size, later, order in zip(bags, self.sizes(bags), *answers, strict=True):
+            if size < FIRST_SHOWN:
+                order[:] = later
+            order += _RULES * strongest(self.index, bag, len(order))
+            order[bag[:size]] = _SHOWN
+        return answers, _best(answers[1], _LISTED)
+
+    def evidence(self, bags: Sequence[Bag]) -> tuple[Floats, Ints, Evidence]:
+        answers, sizes = self.network_logits(bags, games=True), self.sizes(bags)
+        for size, later, order in zip(sizes, *answers, strict=True):
+            if size < FIRST_SHOWN:
+                order[:] = later
+        candidates = _best(np.maximum(*answers), _LATER_CANDIDATES)
+        found = list(map(self.neighbours.compare, bags, candidates))
+        best = answers[:, np.arange(len(bags))[:, None], candidates].transpose(1, 2, 0)
+        return answers, candidates, Evidence.of(best, self.log_shares[candidates], sizes, found)
+
+
+def _best(scores: Floats, count: int) -> Ints:
+    count = min(count, scores.shape[1])
+    return scores.argpartition(-count, axis=1)[:, -count:]
+
+
+def _falling(values: list[float]) -> list[float]:
+    """The closest sequence that never rises, by pooling adjacent violators."""
+    pools: list[tuple[float, int]] = []
+    for mean in values:
+        count = 1
+        while pools and pools[-1][0] < mean:
+            earlier, more = pools.pop()
+            mean, count = (mean * count + earlier * more) / (count + more), count + more
+        pools.append((mean, count))
+    return [mean for mean, count in pools for _ in range(count)]

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,8 +9,7 @@ from propsuggest.core.arrays import Array, Bools, Floats, Ints
 from propsuggest.core.items import ItemTable
 from propsuggest.core.rankers.vocabulary import Vocabulary
 
-DIFFERENCES = 6
-_MOST_ROWS = 120_000
+MOST_ROWS = 120_000
 _MOST_BITMAPS = 1536
 _POOL = 20
 """How many neighbours each way of looking for them gives."""
@@ -26,8 +24,8 @@ class Neighbourhood:
     differences: Floats
     """For each neighbour: its twins, its further properties, the query's properties and values that it
     lacks, the rarity of those properties, and the rarity of the values that it shares."""
-    has: Bools
-    """Neighbours × candidates."""
+    votes: Bools
+    """Neighbours × candidates; or, with several kinds of vote, × those for each candidate in turn."""
 
 
 def build_index(sample: ItemTable, vocabulary: Vocabulary) -> dict[str, Array]:
@@ -37,7 +35,7 @@ def build_index(sample: ItemTable, vocabulary: Vocabulary) -> dict[str, Array]:
     positions = vocabulary.positions(sample.terms)
     _, rows, counts = np.unique(sample.digests(positions >= 0), return_index=True, return_counts=True)
     sizes = sample.property_counts()[rows]
-    kept = np.argsort(-counts, kind="stable")[:_MOST_ROWS]
+    kept = np.argsort(-counts, kind="stable")[:MOST_ROWS]
     kept = kept[np.argsort(sizes[kept], kind="stable")]
     known = sample.matrix[rows[kept]][:, positions >= 0]
     members = positions[positions >= 0][known.indices]
@@ -82,8 +80,6 @@ class Neighbours:
         self._rarity = np.log((len(index["ids"]) + 1) / index["support"].clip(min=1))
         self._support: list[int] = index["support"].tolist()
         self._first_of_size: list[int] = index["sizes"].searchsorted(range(index["sizes"][-1] + 2)).tolist()
-        self.tally = lru_cache(256)(self._count)
-        """Of the items with all of some terms: how many have each property, and how many there are."""
 
     def compare(self, bag: list[int], candidates: Ints) -> Neighbourhood:
         size, width = bisect_left(bag, self._properties), len(candidates)
@@ -118,17 +114,6 @@ class Neighbours:
     def _listed(self, term: int) -> Ints:
         starts = self.index["list_starts"]
         return self.index["lists"][starts[term] : starts[term + 1]]
-
-    def _count(self, bag: tuple[int, ...]) -> tuple[Floats, int]:
-        common = [-1, *(self._bitmap[term] for term in bag if term in self._bitmap)]
-        marks = np.bitwise_and.reduce(self.index["bitmaps"][common])
-        rows = np.unpackbits(marks.view(np.uint8), bitorder="little").view(bool).nonzero()[0]
-        for term in bag:
-            if term not in self._bitmap:
-                rows = np.intersect1d(rows, self._listed(term), assume_unique=True)
-        (members, lengths), counts = self._members(rows), self.index["counts"][rows]
-        having = np.bincount(members, counts.repeat(lengths), self._properties)[: self._properties]
-        return having.astype(np.float32), int(counts.sum())
 
     def _find(self, bag: list[int], size: int) -> tuple[Ints, int]:
         """Rows at least as large as the query that have all or most of it, and rows with its rarest terms."""

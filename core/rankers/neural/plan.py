@@ -10,6 +10,10 @@ _CELLS_AN_EXAMPLE = 65
 _SMALL_EXAMPLES = 150_000
 _SMALL_EPOCHS = 80
 _FEWEST_STEPS = 80
+_GAMES = 0.8
+_REAL_HISTORIES = 0.8
+"""Real histories have much more to teach than stand-ins, and get so many further examples."""
+_FEWEST_KEPT_BACK = 10
 
 
 @dataclass(frozen=True)
@@ -21,26 +25,57 @@ class Plan:
     batch: int
     steps: int
     dropout: float
+    games: float
+    """Their share of the examples. The rest are stages of histories."""
     kept_back: int
-    """Items kept from the network at first, for the reranker and the calibration."""
+    """Items kept from the network at first, for the reranker."""
+    stages: int
+    """The most stages of their histories that the reranker learns from."""
+    second_share: float
+    """Of the steps, for training on all items afterwards."""
+    second_pace: float
 
     @classmethod
-    def for_sample(cls, sample: ItemTable, effort: float) -> Self:
+    def for_later(cls, sample: ItemTable, effort: float) -> Self:
         """There is more to learn from more items, and about more properties."""
         cells = len(sample) * sample.plain
         examples = max(cells // _CELLS_AN_EXAMPLE, min(_SMALL_EPOCHS * len(sample), _SMALL_EXAMPLES))
         examples = int(effort * min(examples, _MOST_EXAMPLES))
         width, units = (192, 256) if examples > 900_000 else (128, 192) if examples > 300_000 else (64, 96)
-        batch = 512 if examples > 300_000 else 256 if examples > 50_000 else 128
+        batch, more = _batch(examples), 1 + _REAL_HISTORIES * float(sample.ordered.mean())
+        steps = max(_FEWEST_STEPS, int(min(more * examples, effort * _MOST_EXAMPLES)) // batch)
         dropout = 0.05 if len(sample) > 50_000 else 0.15
-        kept_back = min(len(sample) // 5, max(600, examples // 400), 10_000)
-        return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), dropout, kept_back)
+        kept_back = _enough(min(len(sample) // 5, max(int(600 * more**2), examples // 400), 10_000))
+        second_share = 2 * kept_back / len(sample)
+        return cls(
+            width,
+            units,
+            batch,
+            steps,
+            dropout,
+            _GAMES / more,
+            kept_back,
+            int(4000 * more**2),
+            second_share,
+            0.3,
+        )
 
     @classmethod
-    def for_histories(cls, sample: ItemTable, effort: float) -> Self:
-        """Each property of each item is a stage to learn from."""
+    def for_next(cls, sample: ItemTable, effort: float) -> Self:
+        """A small sample is gone through eight times, and a larger one less often."""
         stages = int(sample.property_counts().sum())
-        examples = int(effort * min(6 * stages, _MOST_EXAMPLES))
-        width, units = (128, 192) if examples > 100_000 else (64, 96)
-        batch = 512 if examples > 300_000 else 256 if examples > 50_000 else 128
-        return cls(width, units, batch, max(_FEWEST_STEPS, examples // batch), 0.15, 0)
+        examples = int(effort * min(8 * stages, 1600 * stages**0.5, _MOST_EXAMPLES))
+        width, units = (192, 256) if examples > 1_200_000 else (128, 192) if examples > 20_000 else (64, 96)
+        batch, dropout = _batch(examples), 0.3 if stages < 100_000 else 0.1
+        steps, kept_back = max(_FEWEST_STEPS, examples // batch), _enough(min(len(sample) // 6, 3000))
+        return cls(
+            width, units, batch, steps, dropout, 0, kept_back, 12_000, 3 * kept_back / len(sample), 0.9
+        )
+
+
+def _batch(examples: int) -> int:
+    return 512 if examples > 300_000 else 256 if examples > 50_000 else 128
+
+
+def _enough(kept_back: int) -> int:
+    return kept_back if kept_back >= _FEWEST_KEPT_BACK else 0

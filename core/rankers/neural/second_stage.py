@@ -1,4 +1,4 @@
-"""Fitting the reranker and the calibration on items that neither the network nor its index has seen."""
+"""Fitting the reranker on items that neither the network nor its index has seen. It calibrates, too."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -7,13 +7,15 @@ from itertools import islice
 
 import numpy as np
 
-from propsuggest.core.arrays import Bools, Floats, Ints
+from propsuggest.core.arrays import Floats, Ints
 from propsuggest.core.progress import Progress, Update
+from propsuggest.core.rankers.neural.entries import Entries
 from propsuggest.core.rankers.neural.games import FIRST_SHOWN
-from propsuggest.core.rankers.neural.model import Bag, Model
-from propsuggest.core.rankers.neural.network import sigmoid
+from propsuggest.core.rankers.neural.histories import Histories
+from propsuggest.core.rankers.neural.model import Bag, LaterModel, Model
+from propsuggest.core.rankers.neural.network import sigmoid, softmax
 from propsuggest.core.rankers.neural.optimizer import Adam
-from propsuggest.core.rankers.neural.reranker import Evidence, Reranking
+from propsuggest.core.rankers.neural.reranker import Reranking, initial_weights
 from propsuggest.core.rebuilding import rebuild
 from propsuggest.core.terms import Item
 
@@ -25,87 +27,116 @@ _MOST_STEPS = 98
 _STEPS_KEPT = 5
 _ONE_HIDDEN_KEPT = 5
 _ONE_HIDDEN_WEIGHT = 0.5
-_COMPLETE_WEIGHT = 0.03
+_STAGE_WEIGHT = 0.1
+_ORDER_WEIGHT = 0.5
+_USUAL_SIZE = 10
+_LATE_POWER = 0.7
 _BATCH = 64
-_EPOCHS = 3
+_EPOCHS = 4
 _RATE = 0.01
 _CHUNK = 256
 
 
 @dataclass(frozen=True)
 class Query:
-    item: int
     shown: Bag
-    hidden: frozenset[int]
+    hidden: list[int]
+    """For a stage of a history, in the order in which they were added."""
+    weights: tuple[float, float]
+    """How much it counts for the probability, and for the order of `neural`'s list."""
 
     @classmethod
-    def hiding(cls, item: int, parts: Parts, hidden: frozenset[int]) -> "Query":
+    def hiding(cls, parts: Parts, hidden: list[int], weights: tuple[float, float]) -> "Query":
+        absent = set(hidden)
         return cls(
-            item, sorted([t for prop, terms in parts.items() if prop not in hidden for t in terms]), hidden
+            sorted([t for p, terms in parts.items() if p not in absent for t in terms]), hidden, weights
         )
 
 
-def train_reranker(
-    model: Model, items: Sequence[Parts], classifying: set[int], rng: np.random.Generator, progress: Progress
-) -> None:
+def stages(entries: Entries, items: Sequence[Parts], histories: Histories, count: int) -> list[Query]:
+    """Where the items once stood. A stand-in history has no say in the order."""
+    rows, sizes = histories.draw(min(count, len(entries.columns)))
+    segments, taken = entries.segments.take(rows)
+    ordered = segments.in_order(entries.columns[taken], histories.places(segments, taken))
+    # A few huge items have most of the late stages, and the reranker would learn their quirks.
+    weights = (sizes.clip(min=2) / _USUAL_SIZE) ** -_LATE_POWER
+    says = _ORDER_WEIGHT * len(items) / weights.sum() * entries.ordered[rows]
+    return [
+        Query.hiding(items[row], history[size:].tolist(), (_STAGE_WEIGHT * weight, say * weight))
+        for row, size, history, weight, say in zip(
+            rows, sizes, np.split(ordered, segments.starts[1:]), weights, says, strict=True
+        )
+    ]
+
+
+def games(
+    model: Model, items: Sequence[Parts], classifying: set[int], rng: np.random.Generator
+) -> list[Query]:
     """Every item weighs the same: half as it is being rebuilt, and half with one property hidden."""
-    steps = [query for query, _, _ in _rebuild(model.network_logits, items, rng)]
-    taken: Counter[int] = Counter()
-    rebuilding = []
-    for index in rng.permutation(len(steps)):
-        if taken[steps[index].item] < _STEPS_KEPT:
-            taken[steps[index].item] += 1
-            rebuilding.append(steps[index])
-    queries, weights = rebuilding, [(1 - _ONE_HIDDEN_WEIGHT) / taken[query.item] for query in rebuilding]
-    for number, parts in enumerate(items):
+    items = [parts for parts in items if len(parts) > FIRST_SHOWN]
+    steps, taken, kept = list(_rebuild(model, items, rng)), Counter[int](), []
+    for item, shown in (steps[index] for index in rng.permutation(len(steps))):
+        if taken[item] < _STEPS_KEPT:
+            taken[item] += 1
+            kept.append((item, shown))
+    queries = [
+        Query(sorted(shown), list(items[item].keys() - shown), (0, (1 - _ONE_HIDDEN_WEIGHT) / taken[item]))
+        for item, shown in kept
+    ]
+    for parts in items:
         chosen = [p for p in rng.permutation(list(parts)).tolist() if p not in classifying][:_ONE_HIDDEN_KEPT]
-        queries += [Query.hiding(number, parts, frozenset({prop})) for prop in chosen]
-        weights += [_ONE_HIDDEN_WEIGHT / len(chosen) for _ in chosen]
-        # Users also ask about items that lack nothing.
-        queries.append(Query.hiding(number, parts, frozenset()))
-        weights.append(_COMPLETE_WEIGHT)
+        queries += [Query.hiding(parts, [prop], (0, _ONE_HIDDEN_WEIGHT / len(chosen))) for prop in chosen]
+    return queries
 
-    batches: list[tuple[Evidence, Bools, Floats]] = []
-    for rows in np.array_split(rng.permutation(len(queries)), len(queries) // _BATCH + 1):
-        progress(Update("Teaching neural to use similar items", len(batches) * _BATCH, len(queries), "cases"))
-        bags = [queries[row].shown for row in rows]
-        candidates, evidence = model.evidence(bags, model.network_logits(bags))
-        importance = np.array([[weights[row]] for row in rows], np.float32)
-        batches.append((evidence, _hits([queries[row] for row in rows], candidates), importance))
 
+def train_reranker(
+    model: Model, queries: Sequence[Query], rng: np.random.Generator, progress: Progress, task: str
+) -> None:
+    loss, batches = _later_slope if isinstance(model, LaterModel) else _next_slope, []
+    for number, rows in enumerate(np.array_split(rng.permutation(len(queries)), len(queries) // _BATCH + 1)):
+        progress(Update(task, number * _BATCH, len(queries), "cases"))
+        asked = [queries[row] for row in rows]
+        answers, candidates, evidence = model.evidence([query.shown for query in asked])
+        best = answers[:, np.arange(len(asked))[:, None], candidates].transpose(1, 2, 0)
+        batches.append((evidence, loss(asked, candidates, best)))
+
+    model.reranker = initial_weights(batches[0][0], rng)
     optimizer, total = Adam(model.reranker, _RATE), _EPOCHS * len(batches)
     for step in range(total):
-        evidence, hits, importance = batches[step % len(batches)]
+        evidence, slope = batches[step % len(batches)]
         reranking = Reranking(model.reranker, evidence)
-        optimizer.step(reranking.gradients((sigmoid(reranking.logits) - hits) * importance), 1 - step / total)
+        optimizer.step(reranking.gradients(slope(reranking.changes)), 1 - step / total)
 
 
-def calibrate(model: Model, items: Sequence[Parts], rng: np.random.Generator) -> None:
-    """Platt scaling of the lists that the whole model gives while it rebuilds the items."""
-    queries, logits, hits = zip(*_rebuild(model.logits, items, rng), strict=True)
-    sizes = np.log1p(model.sizes([query.shown for query in queries]))[:, None]
-    listed = np.array(logits) > -40
-    terms = np.stack(np.broadcast_arrays(np.array(logits), 1.0, sizes), axis=2)[listed]
-    outcomes, unchanged = np.array(hits)[listed], np.array([1.0, 0.0, 0.0])
-    # A pull towards no change keeps a handful of items from deciding much.
-    weights, pull = unchanged.copy(), 10.0
-    for _ in range(30):
-        promised = sigmoid(terms @ weights)
-        slope = terms.T @ (promised - outcomes) + pull * (weights - unchanged)
-        curvature = terms.T * (promised * (1 - promised)) @ terms + pull * np.eye(3)
-        step = np.linalg.solve(curvature, slope)
-        weights -= step / max(1.0, 2 * np.abs(step).max())
-    if weights[0] > 0:
-        model.calibration = weights.astype(np.float32)
+def _later_slope(queries: Sequence[Query], candidates: Ints, logits: Floats) -> Callable[[Floats], Floats]:
+    hidden = [set(query.hidden) for query in queries]
+    hits = np.array([[[c in has] for c in row] for has, row in zip(hidden, candidates.tolist(), strict=True)])
+    weights = np.array([[query.weights] for query in queries], np.float32)
+    return lambda changes: (sigmoid(logits + changes) - hits) * weights
 
 
-def _rebuild(
-    score: Callable[[Sequence[Bag]], Floats], items: Sequence[Parts], rng: np.random.Generator
-) -> Iterator[tuple[Query, Floats, Bools]]:
-    """Show a few properties and accept each list's best hit. Yields the lists, as logits and hits."""
+def _next_slope(queries: Sequence[Query], candidates: Ints, shares: Floats) -> Callable[[Floats], Floats]:
+    """The properties that are no candidates stand together as one more, which the reranker cannot change."""
+    following = np.array(
+        [query.hidden[:1] or row[-1:] for query, row in zip(queries, candidates, strict=True)]
+    )
+    logits = np.log(np.append(shares[..., 0], (1 - shares.sum(axis=1)).clip(min=1e-6), axis=1))
+    weights = np.array([[query.weights[:1]] for query in queries], np.float32)
+
+    def slope(changes: Floats) -> Floats:
+        changed = logits.copy()
+        changed[:, :-1] += changes[..., 0]
+        errors: Floats = softmax(changed)[:, :-1] - (candidates == following)
+        return errors[..., None] * weights
+
+    return slope
+
+
+def _rebuild(model: Model, items: Sequence[Parts], rng: np.random.Generator) -> Iterator[tuple[int, Item]]:
+    """Show a few properties and accept each list's best hit. Yields each item's number with what it shows."""
 
     def suggest(shown: Sequence[Item], *_: object) -> tuple[Ints, Floats]:
-        logits = score(list(map(sorted, shown)))
+        _, logits = model.network_logits(list(map(sorted, shown)), games=True)
         top = logits.argpartition(-min(_LIST, logits.shape[1]), axis=1)[:, -_LIST:]
         top = np.take_along_axis(top, np.argsort(-np.take_along_axis(logits, top, 1), 1, kind="stable"), 1)
         return top, np.take_along_axis(logits, top, 1)
@@ -113,15 +144,6 @@ def _rebuild(
     for start in range(0, len(items), _CHUNK):
         chunk = items[start : start + _CHUNK]
         hidden = [{p: tuple(parts[p]) for p in rng.permutation(list(parts))[FIRST_SHOWN:]} for parts in chunk]
-        shown = [tuple(Query.hiding(0, p, frozenset(h)).shown) for p, h in zip(chunk, hidden, strict=True)]
+        shown = [tuple(Query.hiding(p, list(h), (0, 0)).shown) for p, h in zip(chunk, hidden, strict=True)]
         for step in islice(rebuild(shown, hidden, suggest), _MOST_STEPS):
-            for case, bag, best, hits in zip(
-                step.cases.tolist(), step.items, step.scores, step.hits, strict=True
-            ):
-                yield Query(start + case, sorted(bag), frozenset(chunk[case]).difference(bag)), best, hits
-
-
-def _hits(queries: Sequence[Query], columns: Ints) -> Bools:
-    return np.array(
-        [[c in query.hidden for c in row] for query, row in zip(queries, columns.tolist(), strict=True)]
-    )
+            yield from zip((start + step.cases).tolist(), step.items, strict=True)

@@ -10,7 +10,7 @@ from propsuggest.core.rankers.neural.network import Weights, backward, forward, 
 from propsuggest.core.rankers.neural.optimizer import Adam, RowOptimizer
 from propsuggest.core.rankers.neural.plan import Plan
 
-_ALWAYS_SCORED = 512
+_ALWAYS_SCORED = 256
 _WARM_UP = 0.03
 _RATES = {"inputs": 0.025, "outputs": 0.01, "outputs_bias": 0.01}
 _BLOCK_RATE = 0.004
@@ -21,7 +21,7 @@ _TOTAL_DECAY = 120
 class Trainer:
     """Minimizes a loss over the properties that are not shown.
 
-    A step scores the commonest properties and those that some item of its batch has. The others' logits
+    A step scores the commonest properties and those that its batch asks for. The others' logits
     are raised by their odds of being left out, so a step costs the same however many properties there are.
     """
 
@@ -47,23 +47,20 @@ class Trainer:
 
     def _step(self, examples: Examples, batch: Batch, pace: float) -> None:
         weights, count = self._weights, len(batch.sizes)
-        rows = np.append(batch.segments.segment[batch.shown], batch.value_rows)
-        inputs, terms = pooling(
-            weights, rows, np.append(batch.columns[batch.shown], batch.values), batch.sizes, batch.histories
-        )
+        inputs, terms = pooling(weights, batch.rows, batch.terms, batch.sizes, batch.histories)
         hidden = inputs @ weights["inputs"][terms]
         traces = forward(weights, hidden, lambda: self._masks[self._rng.integers(7 * count) :][:count])
 
         scored = self._log_chances == 0
-        scored[batch.columns] = True
+        scored[batch.columns[batch.asked]] = True
         columns = np.flatnonzero(scored)
-        own = batch.segments.segment, (scored.cumsum() - 1)[batch.columns]
+        cells = batch.segments.segment * len(columns) + (scored.cumsum() - 1)[batch.columns]
         outputs = weights["outputs"][columns]
         logits = hidden @ outputs.T
         logits += (weights["outputs_bias"] - self._log_chances)[columns]
-        examples.accept(batch, logits[own] + self._log_chances[batch.columns])
+        examples.accept(batch, logits.take(cells) + self._log_chances[batch.columns])
 
-        errors = self._loss(batch, logits, own)
+        errors = self._loss(batch, logits, cells[batch.asked], cells[batch.shown & scored[batch.columns]])
         slope = errors @ outputs
         self._tables["outputs"].step(columns, errors.T @ hidden, hidden, pace)
         self._tables["outputs_bias"].step(columns, errors.sum(axis=0), None, pace)
