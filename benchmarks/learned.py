@@ -46,9 +46,7 @@ def quality(name: str, store: Store) -> None:
     print("| Ranker | recall@7 | reconstruction@7 | hit@1 | mean rank |\n|---|--:|--:|--:|--:|")
     for ranker in rankers:
         figures = (run.figure(ranker, measure) for run in runs for measure in MEASURES[run.kind])
-        print("| `{}` | {:.3f} | {:.3f} | {:.3f} | {:.1f} |".format(ranker, *figures))
-    errors = (f"{run.systems['neural'].details['calibration_error']:.3f} ({run.kind})" for run in runs)
-    print("\nCalibration error of `neural`:", ", ".join(errors), flush=True)
+        print("| `{}` | {:.3f} | {:.3f} | {:.3f} | {:.1f} |".format(ranker, *figures), flush=True)
 
 
 def main(data: Path, work: Path) -> None:

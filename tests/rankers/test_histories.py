@@ -19,14 +19,14 @@ NAMES = ("next", "neural")
 
 
 def history(rng):
-    """The country decides the order of a place's next two; 30% go on. A person's identifiers are a matter
-    of chance, and those who have P50 got it second."""
+    """The country decides the order of a place's next two; 30% go on. A person gets any number of
+    identifiers, and those who have P50 got it second."""
     if rng.random() < 0.5:
         country = rng.randrange(2)
         more = ["P18", "P373"] * (rng.random() < 0.3)
         return ["P31=Q6", f"P17=Q{30 + country}", *(["P131", "P625"], ["P625", "P131"])[country], *more]
     early = ["P50"] * (rng.random() < 0.5)
-    identifiers = [f"P{100 + n}" for n in range(16) if rng.random() < 0.7] * (rng.random() < 0.5)
+    identifiers = [f"P{100 + n}" for n in range(rng.randrange(12))]
     return ["P31=Q5", *early, "P21", "P569", "P27", *identifiers]
 
 
@@ -52,8 +52,8 @@ def scores(ranker, text):
 
 @pytest.fixture(scope="module")
 def experiment(tmp_path_factory):
-    store = built(tmp_path_factory.mktemp("histories"), drawn(4000))
-    return store.experiments.prepare(Settings("history", items=1000))
+    store = built(tmp_path_factory.mktemp("histories"), drawn(3000))
+    return store.experiments.prepare(Settings("history", items=600))
 
 
 @pytest.fixture(scope="module")

@@ -69,13 +69,6 @@ def test_discovered_values_count_unless_turned_off(store, neural):
     assert scores(plain, "P31=Q5 P21 P106=Q20") == scores(plain, "P31=Q5 P21 P106")
 
 
-def test_belonging_tells_a_missing_property_from_one_that_is_out_of_place(store, neural):
-    column = store.corpus.properties.column
-    (place,) = neural.ranker.belonging([terms("P31=Q6 P625 P10 P12")])
-    assert place[column[17]] > 0.8
-    assert place[column[21]] < 0.01
-
-
 def test_neural_explains_by_the_deciding_term_and_matching_items(store, neural):
     explanation = neural.explain(terms("P31=Q5 P21 P106=Q22 P999"), 2002)
     weights = {reason.terms: reason.weight for reason in explanation.reasons}
@@ -140,7 +133,9 @@ def test_training_reports_progress_and_depends_on_the_seed(store):
     assert scores(first, "P21") != scores(fitted("neural,effort=0.05", store, seed=1), "P21")
 
 
-@pytest.mark.parametrize("name", ["neural,effort=0", "neural,effort=nan", "next,effort=0", "factorization,factors=0"])
+@pytest.mark.parametrize(
+    "name", ["neural,effort=0", "neural,effort=nan", "next,effort=0", "factorization,factors=0"]
+)
 def test_parameters_out_of_range_are_refused(store, name):
     with pytest.raises(UsageError, match="takes"):
         fitted(name, store)

@@ -1,15 +1,16 @@
 """The hand-written gradients, and the neighbour index against brute force."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dataclasses import replace
-from propsuggest.core.rankers.neural.precedents import Precedents, index_histories
 from propsuggest.core.items import ItemTable
 from propsuggest.core.rankers.neural import network, reranker
 from propsuggest.core.rankers.neural.neighbours import Neighbourhood, Neighbours, build_index
+from propsuggest.core.rankers.neural.precedents import Precedents, index_histories
 from propsuggest.core.rankers.vocabulary import Vocabulary
 
 
@@ -50,9 +51,11 @@ def test_the_rerankers_gradients(answers, kinds):
         Neighbourhood(np.arange(n), n, rng.integers(1, 4, (n, 6)), rng.random((n, 5 * kinds)) < 0.5)
         for n in (0, 3, 7)
     ]
-    (logits, direction), shares = rng.normal(size=(2, 3, 5, answers)), rng.normal(size=(3, 5))
+    logits, (shares, direction) = rng.normal(size=(3, 5, answers)), rng.normal(size=(2, 3, 5))
     evidence = reranker.Evidence.of(logits, shares, [3, 4, 5], found)
-    weights = {name: rng.normal(0, 0.3, w.shape) for name, w in reranker.initial_weights(evidence, rng).items()}
+    weights = {
+        name: rng.normal(0, 0.3, w.shape) for name, w in reranker.initial_weights(evidence, rng).items()
+    }
     gradients = reranker.Reranking(weights, evidence).gradients(direction)
     assert_gradients(
         lambda: (reranker.Reranking(weights, evidence).changes * direction).sum(), weights, gradients, rng
@@ -87,7 +90,8 @@ def test_precedents_vote_for_what_they_got_next(seed, size, query):
     orders = [rng.permutation(end)[: rng.integers(1, end + 1)].tolist() for _ in range(size)]
     flat, sizes = np.concatenate([np.sort(order) + 1 for order in orders]), np.array(list(map(len, orders)))
     table = replace(
-        ItemTable.from_flat(flat, sizes, np.arange(size)), places=np.concatenate(list(map(np.argsort, orders)))
+        ItemTable.from_flat(flat, sizes, np.arange(size)),
+        places=np.concatenate(list(map(np.argsort, orders))),
     )
     index = index_histories(table, Vocabulary(np.arange(1, end + 1)), np.ones(end), rng)
     candidates = [*sorted(set(range(end)) - query), end]

@@ -48,12 +48,16 @@ def fit_model(
         for step in trainer.train(Examples(entries, counts, plan.games, rng), stop - start, peak):
             if step % _REPORT_STEPS == 0:
                 progress(Update(f"Training {name}", start + step, plan.steps, "steps"))
-        return index_histories(items, vocabulary, counts, rng) if predicts_next else build_index(items, vocabulary)
+        return (
+            index_histories(items, vocabulary, counts, rng)
+            if predicts_next
+            else build_index(items, vocabulary)
+        )
 
     kept_back = _evenly_by_size(sample, plan.kept_back, rng)
     first_steps = round(plan.steps * (1 - plan.second_share))
     index = train(sample.select(~kept_back), 0, first_steps, 1)
-    model = kind(weights | _fallback_arrays([], [], []), np.log(shares, dtype=np.float32), index, {})
+    model = kind(weights | _fallback_arrays([], [], []), np.log(shares, dtype=np.float32), index, [])
     if kept_back.any():
         unseen = sample.select(kept_back)
         entries = Entries(unseen, embedded, corpus.classifiers)
@@ -61,7 +65,7 @@ def fit_model(
         queries = second_stage.stages(entries, items, Histories(entries, counts, 0, rng), plan.stages)
         if plan.games:
             queries += second_stage.games(model, items, {*entries.columns[entries.classifying].tolist()}, rng)
-        second_stage.train_reranker(model, queries, rng, progress, f"Teaching {name} to use similar items")
+        second_stage.train_rerankers(model, queries, rng, progress, f"Teaching {name} to use similar items")
         model = replace(model, index=train(sample, first_steps, plan.steps, plan.second_pace))
     if not predicts_next:
         model.index |= count_rules(sample, embedded)

@@ -5,11 +5,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count, takewhile
 from typing import Self
 
 import numpy as np
 
 from propsuggest.core.arrays import Array, Floats, Ints
+from propsuggest.core.items import positions
 from propsuggest.core.rankers.neural.games import FIRST_SHOWN
 from propsuggest.core.rankers.neural.neighbours import Neighbours
 from propsuggest.core.rankers.neural.network import Weights, forward, pool, sigmoid, softmax
@@ -27,6 +29,8 @@ _LISTED = 24
 """So many properties get a probability of their own."""
 _RULES = 0.5
 """The strongest rule's say in the order. It costs little on items like the sample's, and gains on others."""
+_LEEWAY = 0.05
+"""How far a probability may be moved for the sake of the order."""
 _APART = 1e-5
 """Keeps pooled probabilities in their order, in single precision."""
 
@@ -38,8 +42,8 @@ class Model(ABC):
     """Of the items that have each property."""
     index: dict[str, Array]
     """What is kept of the sample."""
-    reranker: Weights
-    """Empty if there were too few items to fit it on."""
+    rerankers: list[Weights]
+    """One for each of the network's answers, or none if there were too few items to fit them on."""
 
     @cached_property
     @abstractmethod
@@ -49,8 +53,8 @@ class Model(ABC):
     def probabilities(self, bags: Sequence[Bag]) -> Floats: ...
 
     @abstractmethod
-    def evidence(self, bags: Sequence[Bag]) -> tuple[Floats, Ints, Evidence]:
-        """The network's answers (answers × bags × columns), its best candidates, and the case for each."""
+    def evidence(self, bags: Sequence[Bag]) -> tuple[Floats, Ints, list[Evidence]]:
+        """The network's answers (× bags × columns), its best candidates, and each answer's evidence."""
 
     def network_logits(self, bags: Sequence[Bag], games: bool) -> Floats:
         """For the bags as stages of histories and, with `games`, as games. Very low for what is shown."""
@@ -69,14 +73,21 @@ class Model(ABC):
             answer.put(shown, _SHOWN)
         return logits
 
-    def changes(self, evidence: Evidence) -> Floats:
-        return Reranking(self.reranker, evidence).changes if self.reranker else np.zeros_like(evidence.odds)
+    def changes(self, candidates: Ints, evidence: list[Evidence]) -> Floats:
+        """To each answer. The rerankers have never met an unsampled property, and leave those alone."""
+        changes = np.zeros((len(evidence), *candidates.shape), np.float32)
+        for answer, weights in enumerate(self.rerankers):
+            changes[answer] = Reranking(weights, evidence[answer]).changes
+        if len(self.network["unsampled"]):
+            changes[:, positions(self.network["unsampled"], candidates) >= 0] = 0
+        return changes
 
     def sizes(self, bags: Sequence[Bag]) -> list[int]:
         return [bisect_left(bag, len(self.log_shares)) for bag in bags]
 
     def arrays(self) -> dict[str, Array]:
-        parts = {"network": self.network, "index": self.index, "reranker": self.reranker}
+        parts = {"network": self.network, "index": self.index}
+        parts |= {f"reranker{answer}": weights for answer, weights in enumerate(self.rerankers)}
         named = {f"{part}.{name}": array for part, arrays in parts.items() for name, array in arrays.items()}
         return named | {"log_shares": self.log_shares}
 
@@ -85,8 +96,8 @@ class Model(ABC):
         def part(prefix: str) -> dict[str, Array]:
             return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
 
-        shares = arrays["log_shares"]
-        return cls(part("network."), shares, part("index."), part("reranker."))
+        rerankers = list(takewhile(bool, (part(f"reranker{answer}.") for answer in count())))
+        return cls(part("network."), arrays["log_shares"], part("index."), rerankers)
 
 
 class NextModel(Model):
@@ -98,13 +109,13 @@ class NextModel(Model):
 
     def probabilities(self, bags: Sequence[Bag]) -> Floats:
         (shares,), candidates, evidence = self.evidence(bags)
-        changes = np.minimum(self.changes(evidence)[..., 0], 20)
+        changes = np.minimum(self.changes(candidates, evidence)[0], 20)
         shares[np.arange(len(bags))[:, None], candidates] *= np.exp(changes)
         # Rounding must not take the sum above 1.
         shares /= shares.sum(axis=1, keepdims=True) * (1 + _APART)
         return np.asarray(shares[:, :-1])
 
-    def evidence(self, bags: Sequence[Bag]) -> tuple[Floats, Ints, Evidence]:
+    def evidence(self, bags: Sequence[Bag]) -> tuple[Floats, Ints, list[Evidence]]:
         answers, end = self.network_logits(bags, games=False), len(self.log_shares)
         shares, candidates = softmax(answers[0]), np.full((len(bags), min(_NEXT_CANDIDATES, end) + 1), end)
         candidates[:, :-1] = _best(shares[:, :-1], _NEXT_CANDIDATES)
@@ -114,7 +125,7 @@ class NextModel(Model):
         log_shares[:, -1] = 3
         found = list(map(self.neighbours.compare, bags, candidates))
         logits = np.log(best / (1 + _APART - best))
-        return answers, candidates, Evidence.of(logits, log_shares, self.sizes(bags), found)
+        return answers, candidates, [Evidence.of(logits, log_shares, self.sizes(bags), found)]
 
 
 class LaterModel(Model):
@@ -133,10 +144,11 @@ class LaterModel(Model):
         (later, order), candidates = self.logits(bags)
         rows = np.arange(len(bags))[:, None]
         listed = candidates[rows, np.argsort(-order[rows, candidates], axis=1)]
-        best = np.array(list(map(_falling, sigmoid(later[rows, listed]).tolist())), np.float32)
+        own = sigmoid(later[rows, listed])
+        best = np.array(list(map(_falling, own.tolist())), np.float32).clip(own - _LEEWAY, own + _LEEWAY)
         best *= 1 - _APART * np.arange(1, best.shape[1] + 1, dtype=np.float32)
         # The other properties follow the last candidate, at the distance that the order gives them.
-        last = best[:, -1:] * (1 - _APART)
+        last = best.min(axis=1, keepdims=True) * (1 - _APART)
         order += np.log(last / (1 - last)) - order[rows, listed[:, -1:]]
         shares: Floats = np.minimum(sigmoid(order), last)
         shares[rows, listed] = best
@@ -145,15 +157,18 @@ class LaterModel(Model):
     def logits(self, bags: Sequence[Bag]) -> tuple[Floats, Ints]:
         """Both answers, and the columns that come first in the second."""
         answers, candidates, evidence = self.evidence(bags)
-        answers[:, np.arange(len(bags))[:, None], candidates] += self.changes(evidence).transpose(2, 0, 1)
-        for bag, size, later, order in zip(bags, self.sizes(bags), *answers, strict=True):
+        sizes, changes = self.sizes(bags), self.changes(candidates, evidence)
+        for row, size in enumerate(sizes):
             if size < FIRST_SHOWN:
-                order[:] = later
+                # So early, the network's level rests on all items and the reranker's on a few.
+                changes[:, row] = changes[0, row] / 2, changes[0, row]
+        answers[:, np.arange(len(bags))[:, None], candidates] += changes
+        for bag, size, order in zip(bags, sizes, answers[1], strict=True):
             order += _RULES * strongest(self.index, bag, len(order))
             order[bag[:size]] = _SHOWN
         return answers, _best(answers[1], _LISTED)
 
-    def evidence(self, bags: Sequence[Bag]) -> tuple[Floats, Ints, Evidence]:
+    def evidence(self, bags: Sequence[Bag]) -> tuple[Floats, Ints, list[Evidence]]:
         answers, sizes = self.network_logits(bags, games=True), self.sizes(bags)
         for size, later, order in zip(sizes, *answers, strict=True):
             if size < FIRST_SHOWN:
@@ -161,21 +176,23 @@ class LaterModel(Model):
         candidates = _best(np.maximum(*answers), _LATER_CANDIDATES)
         found = list(map(self.neighbours.compare, bags, candidates))
         best = answers[:, np.arange(len(bags))[:, None], candidates].transpose(1, 2, 0)
-        return answers, candidates, Evidence.of(best, self.log_shares[candidates], sizes, found)
+        evidence = Evidence.of(best, self.log_shares[candidates], sizes, found)
+        # The games' answer moves on after the rerankers are fitted, and must not drag probabilities along.
+        return answers, candidates, [evidence.first_answer(), evidence]
 
 
-def _best(scores: Floats, count: int) -> Ints:
-    count = min(count, scores.shape[1])
-    return scores.argpartition(-count, axis=1)[:, -count:]
+def _best(scores: Floats, most: int) -> Ints:
+    most = min(most, scores.shape[1])
+    return scores.argpartition(-most, axis=1)[:, -most:]
 
 
 def _falling(values: list[float]) -> list[float]:
     """The closest sequence that never rises, by pooling adjacent violators."""
     pools: list[tuple[float, int]] = []
     for mean in values:
-        count = 1
+        length = 1
         while pools and pools[-1][0] < mean:
             earlier, more = pools.pop()
-            mean, count = (mean * count + earlier * more) / (count + more), count + more
-        pools.append((mean, count))
-    return [mean for mean, count in pools for _ in range(count)]
+            mean, length = (mean * length + earlier * more) / (length + more), length + more
+        pools.append((mean, length))
+    return [mean for mean, length in pools for _ in range(length)]

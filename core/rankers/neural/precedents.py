@@ -5,10 +5,10 @@ from bisect import bisect_left
 import numpy as np
 
 from propsuggest.core.arrays import Array, Floats, Ints
+from propsuggest.core.items import ItemTable
 from propsuggest.core.rankers.neural.entries import Entries
 from propsuggest.core.rankers.neural.histories import Histories
 from propsuggest.core.rankers.neural.neighbours import MOST_ROWS, Neighbourhood
-from propsuggest.core.items import ItemTable
 from propsuggest.core.rankers.vocabulary import Vocabulary
 
 _MOST_POSTINGS = 1500
@@ -19,7 +19,9 @@ _SLACK = 1.15
 _LATEST = 255
 
 
-def index_histories(sample: ItemTable, vocabulary: Vocabulary, counts: Ints, rng: np.random.Generator) -> dict[str, Array]:
+def index_histories(
+    sample: ItemTable, vocabulary: Vocabulary, counts: Ints, rng: np.random.Generator
+) -> dict[str, Array]:
     """Each item's properties in order, then a mark for its end; each term's items, and when they got it."""
     sample = sample.select(np.arange(len(sample)) % (len(sample) // MOST_ROWS + 1) == 0)
     entries = Entries(sample, vocabulary)

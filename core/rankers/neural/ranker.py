@@ -1,18 +1,17 @@
 """The rankers `neural` and `next`. Restoring and scoring need NumPy alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
 
-from propsuggest.core.arrays import Array, Floats
+from propsuggest.core.arrays import Array
 from propsuggest.core.corpus import Corpus, Part
 from propsuggest.core.errors import UsageError
 from propsuggest.core.progress import Progress
 from propsuggest.core.rankers.base import Explanation, Ranker
-from propsuggest.core.rankers.neural.model import Bag, LaterModel, Model, NextModel
-from propsuggest.core.rankers.neural.network import sigmoid
+from propsuggest.core.rankers.neural.model import LaterModel, Model, NextModel
 from propsuggest.core.rankers.vocabulary import Vocabulary
 from propsuggest.core.ranking import Scores
 from propsuggest.core.terms import Item
@@ -45,7 +44,11 @@ class _Network(Ranker):
         self._vocabulary, self._model = fitted
 
     def score(self, items: Sequence[Item]) -> Scores:
-        return Scores(self._in_chunks(self._model.probabilities, items))
+        bags = list(map(self._vocabulary.known, items))
+        value = np.empty((len(items), self._vocabulary.properties), np.float32)
+        for start in range(0, len(items), _CHUNK):
+            value[start : start + _CHUNK] = self._model.probabilities(bags[start : start + _CHUNK])
+        return Scores(value)
 
     def explain(self, item: Item, prop: int) -> Explanation:
         """How far the probability falls without each term, and the closest items that have the property."""
@@ -63,13 +66,6 @@ class _Network(Ranker):
     def restore(self, corpus: Corpus, state: dict[str, Array]) -> None:
         self._vocabulary, self._model = Vocabulary(state["terms"]), self._kind.from_arrays(state)
 
-    def _in_chunks(self, answer: Callable[[Sequence[Bag]], Floats], items: Sequence[Item]) -> Floats:
-        bags = list(map(self._vocabulary.known, items))
-        value = np.empty((len(items), self._vocabulary.properties), np.float32)
-        for start in range(0, len(items), _CHUNK):
-            value[start : start + _CHUNK] = answer(bags[start : start + _CHUNK])
-        return value
-
 
 class Neural(_Network):
     """score(b) = of the items that once had just these terms, the share that went on to get b.
@@ -78,15 +74,6 @@ class Neural(_Network):
     """
 
     _kind = LaterModel
-    _model: LaterModel
-
-    def belonging(self, items: Sequence[Item]) -> Floats:
-        """How well each property goes with each item, from 0 to 1, in the order of the scores.
-
-        A score is low for every property of a finished item. This is not, so it tells a property that is out
-        of place from one that editors would not have added any more. It is no probability.
-        """
-        return self._in_chunks(lambda bags: sigmoid(self._model.logits(bags)[0][1]), items)
 
 
 class Next(_Network):

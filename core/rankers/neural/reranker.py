@@ -5,7 +5,7 @@ for and against a candidate update the network's odds, and a small network weigh
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log1p
 from typing import Self
 
@@ -56,11 +56,16 @@ class Evidence:
         ]
         return cls(odds, context, differences, votes)
 
+    def first_answer(self) -> Self:
+        """As if the network had given no other."""
+        answers = self.odds.shape[2]
+        context = self.context[..., [0, answers, 2 * answers, -4, -3, -2, -1]]
+        return replace(self, odds=self.odds[..., :1], context=context)
+
 
 def initial_weights(like: Evidence, rng: np.random.Generator) -> Weights:
     """Untrained, it leaves the network's logits as they are."""
-    _, candidates, answers = like.odds.shape
-    features = 2 * _HEADS * (like.votes.shape[2] // candidates) + like.context.shape[2]
+    features = 2 * _HEADS * (like.votes.shape[2] // like.odds.shape[1]) + like.context.shape[2]
     heads = rng.normal(0, 0.2, (2 * like.differences.shape[2] + 1, _HEADS))
     # Heads start out preferring close neighbours, some more strictly than others.
     heads[1] -= np.linspace(0, 1.5, _HEADS)
@@ -69,8 +74,8 @@ def initial_weights(like: Evidence, rng: np.random.Generator) -> Weights:
     weights = {
         "heads": heads,
         "units": rng.normal(0, 0.2, (features, _UNITS)),
-        "returns": np.zeros((_UNITS, answers)),
-        "direct": np.zeros((features, answers)),
+        "returns": np.zeros(_UNITS),
+        "direct": np.zeros(features),
     }
     return {name: array.astype(np.float32) for name, array in weights.items()}
 
@@ -91,14 +96,14 @@ class Reranking:
         self._features = np.concatenate([*updates, evidence.context], axis=2).reshape(yes.size, -1)
         self._units = np.maximum(self._features @ weights["units"], 0)
         changes = self._units @ weights["returns"] + self._features @ weights["direct"]
-        self.changes: Floats = changes.reshape(by_candidate)
-        """To the logit of each answer for each candidate."""
+        self.changes: Floats = changes.reshape(yes.shape[:2])
+        """To the last answer's logit for each candidate."""
 
     def gradients(self, slope: Floats) -> Weights:
         """Of the weights, given that of `changes`."""
-        weights, flat, updates = self._weights, slope.reshape(-1, slope.shape[2]), self._for.shape[2]
-        units = flat @ weights["returns"].T * (self._units > 0)
-        features = (units @ weights["units"].T + flat @ weights["direct"].T).reshape(*slope.shape[:2], -1)
+        weights, flat, updates = self._weights, slope.reshape(-1, 1), self._for.shape[2]
+        units = flat * weights["returns"] * (self._units > 0)
+        features = (units @ weights["units"].T + flat * weights["direct"]).reshape(*slope.shape, -1)
         by_vote = len(slope), -1, self._say.shape[2]
         pro = (features[..., :updates] / self._for).reshape(by_vote)
         contra = (features[..., updates : 2 * updates] / self._against).reshape(by_vote)
@@ -106,6 +111,6 @@ class Reranking:
         return {
             "heads": np.tensordot(self._traits, say, ((0, 1), (0, 1))),
             "units": self._features.T @ units,
-            "returns": self._units.T @ flat,
-            "direct": self._features.T @ flat,
+            "returns": flat[:, 0] @ self._units,
+            "direct": flat[:, 0] @ self._features,
         }

@@ -13,27 +13,31 @@ from propsuggest.core.rankers.neural.entries import Entries
 from propsuggest.core.rankers.neural.games import FIRST_SHOWN
 from propsuggest.core.rankers.neural.histories import Histories
 from propsuggest.core.rankers.neural.model import Bag, LaterModel, Model
-from propsuggest.core.rankers.neural.network import sigmoid, softmax
+from propsuggest.core.rankers.neural.network import Weights, sigmoid, softmax
 from propsuggest.core.rankers.neural.optimizer import Adam
-from propsuggest.core.rankers.neural.reranker import Reranking, initial_weights
+from propsuggest.core.rankers.neural.reranker import Evidence, Reranking, initial_weights
 from propsuggest.core.rebuilding import rebuild
 from propsuggest.core.terms import Item
 
 Parts = dict[int, Bag]
 """An item: each of its properties, with the terms that are shown when it is."""
 
+Slope = Callable[[Floats], Floats]
+"""Of the loss on some queries, given the changes to their candidates' logits."""
+
 _LIST = 7
 _MOST_STEPS = 98
 _STEPS_KEPT = 5
 _ONE_HIDDEN_KEPT = 5
 _ONE_HIDDEN_WEIGHT = 0.5
-_STAGE_WEIGHT = 0.1
 _ORDER_WEIGHT = 0.5
 _USUAL_SIZE = 10
 _LATE_POWER = 0.7
 _BATCH = 64
 _EPOCHS = 4
 _RATE = 0.01
+_PULL = 0.0005
+"""Towards no change. Where the network is right already, the reranker would drift."""
 _CHUNK = 256
 
 
@@ -62,7 +66,7 @@ def stages(entries: Entries, items: Sequence[Parts], histories: Histories, count
     weights = (sizes.clip(min=2) / _USUAL_SIZE) ** -_LATE_POWER
     says = _ORDER_WEIGHT * len(items) / weights.sum() * entries.ordered[rows]
     return [
-        Query.hiding(items[row], history[size:].tolist(), (_STAGE_WEIGHT * weight, say * weight))
+        Query.hiding(items[row], history[size:].tolist(), (weight, say * weight))
         for row, size, history, weight, say in zip(
             rows, sizes, np.split(ordered, segments.starts[1:]), weights, says, strict=True
         )
@@ -89,45 +93,57 @@ def games(
     return queries
 
 
-def train_reranker(
+def train_rerankers(
     model: Model, queries: Sequence[Query], rng: np.random.Generator, progress: Progress, task: str
 ) -> None:
-    loss, batches = _later_slope if isinstance(model, LaterModel) else _next_slope, []
-    for number, rows in enumerate(np.array_split(rng.permutation(len(queries)), len(queries) // _BATCH + 1)):
-        progress(Update(task, number * _BATCH, len(queries), "cases"))
-        asked = [queries[row] for row in rows]
+    loss = _later_slope if isinstance(model, LaterModel) else _next_slope
+    lessons: dict[int, list[tuple[Evidence, Slope, Floats]]] = {}
+    # Stages and games get batches of their own, so an answer in which one kind has no say can skip them.
+    kinds = [[query for query in queries if bool(query.weights[0]) is stage] for stage in (True, False)]
+    batches = [
+        [kind[row] for row in rows]
+        for kind in filter(None, kinds)
+        for rows in np.array_split(rng.permutation(len(kind)), len(kind) // _BATCH + 1)
+    ]
+    for done, asked in enumerate(batches[number] for number in rng.permutation(len(batches))):
+        progress(Update(task, done, len(batches), "batches"))
         answers, candidates, evidence = model.evidence([query.shown for query in asked])
-        best = answers[:, np.arange(len(asked))[:, None], candidates].transpose(1, 2, 0)
-        batches.append((evidence, loss(asked, candidates, best)))
+        weights = np.array([query.weights for query in asked], np.float32)
+        for answer, logits in enumerate(answers):
+            lessons.setdefault(answer, [])
+            if weights[:, answer].any():
+                slope = loss(asked, candidates, np.take_along_axis(logits, candidates, axis=1))
+                lessons[answer].append((evidence[answer], slope, weights[:, answer, None]))
+    model.rerankers = [_fit(each, rng) for each in lessons.values() if each]
 
-    model.reranker = initial_weights(batches[0][0], rng)
-    optimizer, total = Adam(model.reranker, _RATE), _EPOCHS * len(batches)
+
+def _fit(lessons: Sequence[tuple[Evidence, Slope, Floats]], rng: np.random.Generator) -> Weights:
+    reranker = initial_weights(lessons[0][0], rng)
+    optimizer, total = Adam(reranker, _RATE), _EPOCHS * len(lessons)
     for step in range(total):
-        evidence, slope = batches[step % len(batches)]
-        reranking = Reranking(model.reranker, evidence)
-        optimizer.step(reranking.gradients(slope(reranking.changes)), 1 - step / total)
+        evidence, slope, weights = lessons[step % len(lessons)]
+        reranking = Reranking(reranker, evidence)
+        errors = slope(reranking.changes) + _PULL * reranking.changes
+        optimizer.step(reranking.gradients(errors * weights), 1 - step / total)
+    return reranker
 
 
-def _later_slope(queries: Sequence[Query], candidates: Ints, logits: Floats) -> Callable[[Floats], Floats]:
+def _later_slope(queries: Sequence[Query], candidates: Ints, logits: Floats) -> Slope:
     hidden = [set(query.hidden) for query in queries]
-    hits = np.array([[[c in has] for c in row] for has, row in zip(hidden, candidates.tolist(), strict=True)])
-    weights = np.array([[query.weights] for query in queries], np.float32)
-    return lambda changes: (sigmoid(logits + changes) - hits) * weights
+    hits = np.array([[c in has for c in row] for has, row in zip(hidden, candidates.tolist(), strict=True)])
+    return lambda changes: sigmoid(logits + changes) - hits
 
 
-def _next_slope(queries: Sequence[Query], candidates: Ints, shares: Floats) -> Callable[[Floats], Floats]:
+def _next_slope(queries: Sequence[Query], candidates: Ints, shares: Floats) -> Slope:
     """The properties that are no candidates stand together as one more, which the reranker cannot change."""
-    following = np.array(
-        [query.hidden[:1] or row[-1:] for query, row in zip(queries, candidates, strict=True)]
-    )
-    logits = np.log(np.append(shares[..., 0], (1 - shares.sum(axis=1)).clip(min=1e-6), axis=1))
-    weights = np.array([[query.weights[:1]] for query in queries], np.float32)
+    following = np.array([query.hidden[:1] or candidates[0, -1:] for query in queries])
+    logits = np.log(np.append(shares, (1 - shares.sum(axis=1, keepdims=True)).clip(min=1e-6), axis=1))
 
     def slope(changes: Floats) -> Floats:
         changed = logits.copy()
-        changed[:, :-1] += changes[..., 0]
+        changed[:, :-1] += changes
         errors: Floats = softmax(changed)[:, :-1] - (candidates == following)
-        return errors[..., None] * weights
+        return errors
 
     return slope
 
