@@ -10,7 +10,7 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.rankers.fitted import Fitted
 from propsuggest.core.rankers.probabilities import Probabilities
 from propsuggest.core.ranking import best_of_one
-from propsuggest.core.terms import PROPERTY_BITS, Item, Term, make_item, make_term, parse_id
+from propsuggest.core.terms import PROPERTY_BITS, Item, Term, make_item, make_term, parse_id, value_of
 from propsuggest.store.api import Store
 from propsuggest.store.serving.bodies import decoded
 
@@ -19,7 +19,7 @@ _LONGEST_ID = 200
 """With its URL."""
 _EXAMPLE = '{"Properties": ["P31", "P21"], "Types": ["Q5"]}'
 _OBJECT, _IDS = msgspec.json.Decoder(dict[str, msgspec.Raw]), msgspec.json.Decoder(list[str] | None)
-_CLASSES = f"SELECT value << {PROPERTY_BITS} | property, support FROM antecedents WHERE value ORDER BY 2 DESC"
+_CLASSES = f"SELECT value << {PROPERTY_BITS} | property, support FROM antecedents WHERE value"
 
 
 class _Recommendation(msgspec.Struct, gc=False):
@@ -64,8 +64,9 @@ class Recommender:
         """One for each term, which makes the ranker read what it will need. The commonest come first."""
         counts = dict(zip(self._properties.column, self._properties.counts.tolist(), strict=True))
         commonest = list(counts)[:1]
-        for term in sorted(counts | self._supports, key=(counts | self._supports).__getitem__, reverse=True):
-            yield ([*commonest, term], []) if term in counts else (commonest, [term >> PROPERTY_BITS])
+        counts |= self._supports
+        for term in sorted(counts, key=counts.__getitem__, reverse=True):
+            yield (commonest, [value_of(term)]) if value_of(term) else ([*commonest, term], [])
 
     def _classes(self, properties: Sequence[int], types: Sequence[int]) -> Item:
         """A type does not say which classifying property it is a value of.

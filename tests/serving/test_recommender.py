@@ -104,6 +104,11 @@ def test_a_request_stands_for_these_terms(store, ranker, properties, types, term
     assert list(answer) == list(suggested(store, terms.split(), ranker))
 
 
+@pytest.mark.parametrize("ranker", ["WD_context", "SchemaTree", "factorization"])
+def test_an_item_that_has_everything_gets_an_empty_list(store, ranker):
+    assert asker(store, ranker)(" ".join(f"P{prop}" for prop in store.corpus.properties.ids)) == {}
+
+
 def test_keys_have_any_case_and_may_be_left_out(store):
     ask = asker(store, "SchemaTree")
     assert ask(body='{"properties": ["P31"], "TYPES": ["Q5"], "lang": 1}') == ask("P31", "Q5") != ask("P31")
