@@ -289,7 +289,7 @@ class Store(Contents):
             without=without,
             train_fraction=train_fraction,
         )
-        choices = choices_for(settings, _listed(rankers or ()), params)
+        choices = choices_for(settings, _listed(rankers or ()), params, bool(predictions))
         return self.experiments.run_and_keep(choices, settings, progress, predictions)
 
     def export_cases(self, folder: str | os.PathLike[str], **options: Any) -> tuple[int, int]:

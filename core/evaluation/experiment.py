@@ -168,7 +168,9 @@ class Experiment:
         factory, follows = ranker.choice.factory, self.protocol.follows_editors
         # Without identifiers, or with the classes put first, no probability is of these steps.
         natural = not self.protocol.barred and not (follows and self.settings.shown == 0)
-        if factory.calibrated and natural and (follows or factory.predicts == "later"):
+        # Our own probabilities speak of real histories. A plug-in's may speak of any protocol.
+        meant = follows or (factory.predicts == "later" and not factory.__module__.startswith("propsuggest."))
+        if factory.calibrated and natural and meant:
             small = self._cases(self._small)
             further = (self.protocol.run(ranker, small[n : n + 256]) for n in range(0, len(small), 256))
             bins = np.sum([outcome.reliability for outcome in (*outcomes, *further)], axis=0)

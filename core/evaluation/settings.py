@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Real
 
 from propsuggest.core.errors import UsageError, whole_number
 from propsuggest.core.runs import Origin
@@ -69,7 +70,7 @@ class Settings:
                     f"Cannot show {self.shown} properties. Give 0, for the classes alone, or more."
                 )
         if (fraction := self.train_fraction) is not None:
-            if isinstance(fraction, str) or not 0 < fraction <= 1:
+            if not isinstance(fraction, float | Real) or not 0 < float(fraction) <= 1:
                 raise UsageError(f"The training fraction must be above 0 and at most 1, not {fraction!r}.")
             settle("train_fraction", float(fraction))
 

@@ -1,11 +1,11 @@
 """From an evaluation's options, as Python and the commands take them, to its settings."""
 
 import os
-import re
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from propsuggest.core.errors import InputError, UsageError, whole_number
+from propsuggest.core.errors import Notice, UsageError, whole_number
 from propsuggest.core.evaluation.grid import variants
 from propsuggest.core.evaluation.protocols.registry import protocol_for, protocol_named
 from propsuggest.core.evaluation.settings import Settings
@@ -65,8 +65,11 @@ def choices_for(
     settings: Settings,
     rankers: Iterable[str | type[Ranker] | Ranker] | None,
     params: Mapping[str, object] | None,
+    outside: bool = False,
 ) -> list[Choice]:
-    """By default, all of the target's rankers that are built in."""
+    """By default, all of the target's rankers that are built in, or none if there are `outside` systems."""
+    if outside and not rankers and not params:
+        return []
     target = protocol_named(settings.protocol).target
     if target is Target.PROPERTY:
         return variants(rankers or built_in(), params)
@@ -94,22 +97,15 @@ def _listed(given: TestItems, numbered: bool) -> tuple[tuple[int, ...], Path | N
 
 
 def _read(file: Path, numbered: bool) -> list[int]:
-    """The first column, under a header or not. A lone line may hold all the ids."""
-    from propsuggest.store.sources.streams import read_lines
+    from propsuggest.store.lookup.id_lists import read_ids
+    from propsuggest.store.sources.streams import open_source
 
-    lines = enumerate((re.findall(r'[^\s,;"]+', line) for line in read_lines(file)), 1)
-    rows = [(place, cells) for place, cells in lines if cells]
-    if len(rows) == 1 and all(_number(cell, numbered) for cell in rows[0][1]):
-        rows = [(rows[0][0], [cell]) for cell in rows[0][1]]
-    found: list[int] = []
-    for place, cells in rows:
-        if number := _number(cells[0], numbered):
-            found.append(number)
-        elif place > rows[0][0]:
-            raise InputError(
-                f"Line {place:,} of {file} does not begin with an item's id. Give one, such as Q42."
-            )
-    return found
+    notes: list[str] = []
+    with open_source(file) as stream:
+        numbers = read_ids(stream, notes, numbered)
+    for note in notes:
+        warnings.warn(note, Notice, stacklevel=2)
+    return numbers
 
 
 def _number(text: str, numbered: bool) -> int | None:

@@ -16,6 +16,8 @@ def read_predictions(experiment: Experiment, files: Files, recorded: Callable[[P
     """`recorded` gives a path as the run is to keep it."""
     from propsuggest.store.readers.trec import read_run
 
+    if not isinstance(files, Mapping):
+        raise UsageError('Give the predictions by name, as in {"mine": "mine.run"}.')
     questions, answers = Questions(experiment), []
     for name, file in files.items():
         if not name.strip() or not name.isprintable() or "=" in name:

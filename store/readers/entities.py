@@ -142,6 +142,12 @@ class _Entities:
             self.parsed.notes.append(
                 f"The reply has no entity for {excerpt(str(entity.id or entity.title))}."
             )
+        elif letter == "Q" and entity.claims is None and entity.labels:
+            # As from `props=labels`. It says nothing of the statements, so must replace no earlier entity.
+            self._named.append(
+                (_number(entity.id, "Q"), entity.labels, entity.descriptions, entity.aliases, None)
+            )
+            self.parsed.skip("items given without their claims (labels only)")
         elif letter == "Q":
             usual = digits.isdecimal() and len(digits) <= 10 and digits[0] != "0"
             number, (terms, codes) = int(digits) if usual else _number(entity.id, "Q"), _terms(entity)
@@ -245,7 +251,8 @@ def _as_array(line: bytes, parsed: Parsed) -> bytes:
         line, parsed.array_open = line[1:], True
     if line.rstrip(b",").endswith(b"]") and line.rstrip(b",] \t")[-1:] in (b"", b"}"):
         line, parsed.array_open = line.rstrip(b",")[:-1], False
-    return b"[%b]" % line.strip(b", \t")
+    # API replies end in no newline, so `cat` joins them.
+    return b"[%b]" % re.sub(rb'\}\s*\{(?="\w+":)', b"},{", line.strip(b", \t"))
 
 
 def _is_syntax_error(error: Exception) -> bool:

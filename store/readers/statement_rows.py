@@ -55,6 +55,8 @@ def interpret_statements(
         aside = as_bools(pc.is_in(written, pa.array(["label", "description", "alias"])))
         labels = edge_labels(subject_ids.entities, written, values, aside, wanted)
         aside |= reject(parsed, lengths(subjects) == 0, subjects, "a node")
+        listed = matches(values, rf"^\s*Q{ID_NUMBER}\|", classifying & (classes == 0))
+        aside |= reject(parsed, listed, values, "an item id, as a class must be")
     else:
         aside = np.zeros(len(items), dtype=bool)
         # On another Wikibase, P31 may well take text.

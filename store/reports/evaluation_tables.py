@@ -63,10 +63,16 @@ def lists_table(run: Run, measure: str) -> Table:
 
 def seeds_table(run: Run, measure: str) -> Table:
     names = list(dict.fromkeys([*run.headline, measure]))
+
+    def figures(system: str, name: str) -> tuple[float, float | None]:
+        """An outside system has one set of answers."""
+        seeded = "seeds" in run.systems[system].details
+        return mean_and_deviation(run.systems[system], name) if seeded else (run.figure(system, name), None)
+
     rows: list[list[Cell]] = [
-        [system, *(figure for name in names for figure in mean_and_deviation(run.systems[system], name))]
+        [system, *(figure for name in names for figure in figures(system, name))]
         for system in run.standings(measure)
-        if "seeds" in run.systems[system].details
+        if any("seeds" in each.details for each in run.systems.values())
     ]
     columns = ["ranker", *(column for name in names for column in (name, f"{name} sd"))]
     count = len(run.typed(Settings).training_seeds)

@@ -40,4 +40,6 @@ def run_report(run: Run, tables: Sequence[str] | None = None, measure: str | Non
     filled = [table for table in built if table.rows] or built[:1]
     title = run.kind.capitalize() if run.id is None else f"Run {run.id}: {run.kind}"
     kind = kind_of(run)
-    return Report(title, kind.notes(run), filled, kind.charts(run))
+    named = tables and not set(BRIEF) <= set(tables)
+    empty = [f"The table {t.key} has no rows. {t.note}".strip() for t in built if named and t not in filled]
+    return Report(title, kind.notes(run) + empty, filled, kind.charts(run))

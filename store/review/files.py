@@ -18,11 +18,11 @@ from propsuggest.core.terms import make_item
 from propsuggest.core.text import printable
 from propsuggest.store.ingest.workers import Workers
 from propsuggest.store.lookup.entities import births_in, items_in, labels_in
+from propsuggest.store.lookup.id_lists import looks_like_a_list, read_ids
 from propsuggest.store.lookup.items import StoredItem, item_id
 from propsuggest.store.readers.detect import detect
 from propsuggest.store.readers.formats import InputFormat
 from propsuggest.store.readers.parsed import Parsed, Wanted
-from propsuggest.store.review.id_lists import looks_like_a_list, read_ids
 from propsuggest.store.sources.streams import CutOffError, Stream, not_utf8, open_source
 from propsuggest.store.sqlite.parts import Parts
 

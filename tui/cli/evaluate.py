@@ -100,7 +100,7 @@ def evaluate(
         ranker = [*TABLE_2, *(ranker or ())]
         if items is None and not settings.only:
             settings = replace(settings, items=min(ITEMS, sizes(source.experiments.protocol(settings))[1]))
-    choices = choices_for(settings, ranker, _grid(param))
+    choices = choices_for(settings, ranker, _grid(param), bool(files))
     with progress_bar() as progress:
         run = source.experiments.run_and_keep(choices, settings, progress, files)
 

@@ -15,6 +15,7 @@ MOST_BYTES = 128 << 20
 _LOOKED_AT = 50
 _ITEM_COLUMNS = ("item", "qid", "wikidata", "entity", "id", "q", "title")
 _WIKI_LINK = re.compile(r"[*#\s]*(?:\[\[(?:\w*:)*|\{\{Q\|)Q?([1-9][0-9]{0,9})(?:\|[^]}]*)?[]}]{2}.*")
+_NUMBERED = re.compile(r"(?<![\w.#])#?([0-9]+)(?![\w.])")
 _SEPARATORS = re.compile(r"[\s,;|\"'\[\]]+")
 
 
@@ -28,14 +29,16 @@ def looks_like_a_list(head: bytes) -> bool:
     return named and not any(parse_id(word, "P") for line in lines[1:] for word in re.split("[\t,;]", line))
 
 
-def read_ids(stream: Stream, notes: list[str]) -> list[int]:
+def read_ids(stream: Stream, notes: list[str], numbered: bool = False) -> list[int]:
+    """In a store whose items are `numbered`, they are written 42 or #42."""
     data = bytearray()
     while chunk := stream.read():
         data += chunk
         if len(data) > MOST_BYTES:
             raise InputError(f"{stream.name} is a list of more than {MOST_BYTES >> 20} MB. Split it.")
     try:
-        numbers = list(_numbers(data.decode("utf-8-sig"), stream.name))
+        text = data.decode("utf-8-sig")
+        numbers = list(_numbers(_NUMBERED.sub(r"Q\1", text) if numbered else text, stream.name))
     except UnicodeDecodeError as error:
         raise not_utf8(stream.name) from error
     except csv.Error as error:
