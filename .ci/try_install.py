@@ -2,9 +2,13 @@
 
 import asyncio
 import json
+import socket
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+from urllib.request import urlopen
 
 import propsuggest.core
 from propsuggest.sample_data import DUMP
@@ -27,6 +31,34 @@ suggested = json.loads(propsuggest_command("suggest", "instance of=human", *on_s
 assert "sex or gender" in [suggestion["label"] for suggestion in suggested["WD"]], suggested
 evaluated = json.loads(propsuggest_command("evaluate", *on_store, "--output", "report.html"))
 assert evaluated["rankers"]["neural"]["recall@7"] > 0.5, evaluated["rankers"]
+reviewed = propsuggest_command("review", "--store", "tried.db", "--limit", "3", "--format", "json")
+assert all(json.loads(line)["missing"] for line in reviewed.splitlines()) and reviewed, reviewed
+
+
+def serve():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = (
+        Path(sys.executable).with_name("propsuggest"),
+        "serve",
+        "--store",
+        "tried.db",
+        "--port",
+        str(port),
+    )
+    with subprocess.Popen(command) as server:
+        try:
+            for _ in range(600):
+                with suppress(OSError):
+                    request = b'{"Properties": ["P31"], "Types": ["Q5"]}'
+                    return json.load(urlopen(f"http://127.0.0.1:{port}/recommender", request, 5))
+                time.sleep(0.2)
+        finally:
+            server.terminate()
+
+
+assert "P21" in [each["property"] for each in serve()["recommendations"][:10]]
 
 
 async def open_every_screen():
@@ -42,4 +74,4 @@ async def open_every_screen():
 
 
 asyncio.run(open_every_screen())
-print("The installed package builds, suggests, evaluates and opens the app.")
+print("The installed package builds, suggests, evaluates, reviews, serves and opens the app.")
