@@ -8,7 +8,7 @@ from propsuggest.core.arrays import Array, Bools
 from propsuggest.core.corpus import Corpus, Part
 from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.core.statements.base import Offer, StatementRanker, Tally
-from propsuggest.core.statements.frequency import Frequency
+from propsuggest.core.statements.frequency import Frequency, SampledFrequency
 from propsuggest.core.statements.precedents import FEATURES, Precedents
 from propsuggest.core.statements.questions import Question
 from propsuggest.core.statements.weighing import Lesson, chances, learn
@@ -58,7 +58,10 @@ class Context(StatementRanker):
         return self._state
 
     def restore(self, corpus: Corpus, state: dict[str, Array]) -> None:
-        self._state, self._frequency = state, Frequency(self.target)
+        self._state, self._frequency = (
+            state,
+            (Frequency if self.target.letter == "P" else SampledFrequency)(self.target),
+        )
         self._precedents = Precedents(*(state[f"precedents.{f.name}"] for f in fields(Precedents)))
         self._sampled = dict(
             zip(state["sampled.properties"].tolist(), state["sampled.counts"].tolist(), strict=True)

@@ -28,6 +28,6 @@ def _entries(target: Target) -> tuple[Entry, ...]:
     else:
         place, by = "context:Context", "the statements that are most like this one, on items like this one"
     return (
-        entry(FREQUENCY, "frequency:Frequency", usual),
+        entry(FREQUENCY, f"frequency:{'Sampled' * (target.letter == 'Q')}Frequency", usual),
         entry(CONTEXT, place, f"The chance that this is the {target} that is lacking, from {by}."),
     )

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 from statement_data import CITIES, FOOT, FRANCE, MAYOR, METRE, SENATOR, USA, built, item, statement
 
 from propsuggest.core.statements import weighing
+from propsuggest.core.statements.values import denoiser, regression
 from propsuggest.store import open_store
 
 BOTH = ["frequency", "context"]
@@ -106,3 +108,31 @@ def test_the_gradients_of_the_network():
         step = 1e-3 * rng.normal(size=gradient.shape)
         slope = (loss({name: weights[name] + step}) - loss({name: weights[name] - step})) / 2
         assert slope == pytest.approx((gradient * step).sum(), rel=0.03, abs=2e-5), name
+
+
+def test_the_denoiser_learns_what_no_sum_of_traits_can():
+    rng = np.random.default_rng(0)
+    left, right = rng.integers(2, size=(2, 2100))
+    rows = np.hstack(
+        [np.eye(2)[left].repeat(4, axis=1), np.eye(2)[right].repeat(4, axis=1), np.eye(2)[left ^ right]]
+    )
+    rows = np.hstack([np.ones((len(rows), 1)), rows]).astype(np.float32)
+    weights = denoiser.train(csr_array(rows), np.array([17, 18]), rng)
+    guessed = [denoiser.logits(weights, np.flatnonzero(row[:17]), 2).argmax() for row in rows[:30]]
+    assert guessed == (left ^ right)[:30].tolist()
+
+
+@given(st.lists(st.lists(st.booleans(), min_size=5, max_size=5), min_size=1, max_size=8))
+def test_the_regression_equals_one_on_every_way_of_hiding_a_value(rows):
+    x = np.array([[1, *row] for row in rows], np.float32)
+    shown, wanted = [], []
+    for row in x:
+        weight, scale = row[:3].sum() ** -0.25, max(row.sum() - 1, 1) ** -regression._DAMPING
+        for hidden in np.flatnonzero(row[:3]):
+            shown.append(weight * scale * (row - np.eye(6)[hidden]))
+            wanted.append(weight * np.eye(3)[hidden])
+    shown, wanted = np.array(shown), np.array(wanted)
+    plain = np.linalg.solve(shown.T @ shown + regression._RIDGE * np.eye(6), shown.T @ wanted)
+    assert regression._solve(csr_array(x), np.arange(3), x[:, :3].sum(axis=1)) == pytest.approx(
+        plain, abs=1e-5
+    )

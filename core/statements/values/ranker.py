@@ -12,15 +12,16 @@ from propsuggest.core.items import ItemTable, positions
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.statements.base import NOTHING, Offer, StatementRanker, Tally
 from propsuggest.core.statements.questions import Question
-from propsuggest.core.statements.values.evidence import FEATURES, Sources
+from propsuggest.core.statements.values.evidence import FEATURES, evidence
 from propsuggest.core.statements.values.graph import Graph
 from propsuggest.core.statements.values.paths import PathRules
 from propsuggest.core.statements.values.regression import Regressions
+from propsuggest.core.statements.values.sources import Sources
 from propsuggest.core.statements.weighing import Lesson, chances, learn
 from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS, make_term
 
 _LESSONS = 24_000
-_MOST_ROUNDS = 6
+_MOST_ROUNDS = 5
 _HIDDEN_SHARE = 0.08
 """Of the statements, in one round. With more hidden, the rest would be unlike the graph that is asked."""
 _WHOLE_SHARE = 0.25
@@ -70,12 +71,12 @@ class ValueContext(StatementRanker):
         if (prop := self._position(question)) < 0:
             return NOTHING
         taken = positions(graph.nodes, np.array(question.taken(), np.int64))
-        nodes, evidence = sources.evidence(
-            graph.around(question.item, question.subject), prop, taken[taken >= 0]
+        nodes, features = evidence(
+            sources, graph.around(question.item, question.subject), prop, taken[taken >= 0]
         )
         if not len(nodes):
             return NOTHING
-        shares = chances(self._weights, evidence, prop)
+        shares = chances(self._weights, features, prop)
         common, counts = sources.commonest(prop, depth + len(taken) + len(nodes))
         rest = Offer(graph.nodes[common], counts / sources.totals[prop], counts)
         return Offer(graph.nodes[nodes], shares[:-1], sources.count(nodes, 2 * prop + 1)).joined(
@@ -163,7 +164,7 @@ class _Edges:
             # A new item may have no id yet, and then nothing points at it.
             subject = 0 if absent[edge] and edge % 2 else int(self.sample.ids[row])
             taken = self._values[own[self._props[own] == prop]]
-            nodes, evidence = sources.evidence(sources.graph.around(item, subject), prop, taken)
+            nodes, features = evidence(sources, sources.graph.around(item, subject), prop, taken)
             if len(nodes):
                 (right,) = (nodes == self._values[edge]).nonzero()
-                yield Lesson(evidence, prop, int(right[0]) if len(right) else -1)
+                yield Lesson(features, prop, int(right[0]) if len(right) else -1)
