@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from propsuggest.core.editing.holding_back import Ground, HoldingBack
+from propsuggest.core.errors import InputError
 from propsuggest.core.rankers.discovery import Classifier, discover
-from propsuggest.core.terms import parse_id
+from propsuggest.core.terms import Item, parse_id, value_of
 from propsuggest.store.lookup.items import StoredItem, StoredItems
 from propsuggest.store.lookup.names import Names
 from propsuggest.store.lookup.wiki import WIKIDATA, Wiki
 from propsuggest.store.sqlite.connection import Built
 from propsuggest.store.sqlite.constraints import stored_constraints
 from propsuggest.store.sqlite.corpus import StoredCorpus
-from propsuggest.store.sqlite.labels import Labels
+from propsuggest.store.sqlite.labels import Entity, Labels
 
 
 class Contents:
@@ -34,8 +36,19 @@ class Contents:
         """A stored item, by number, id, URL or label; or else the wiki's."""
         number = parse_id(wanted, "Q") if isinstance(wanted, str) else int(wanted)
         if self.wiki and number and (self.summary.numbered or not self.items.many([number])):
-            return self.wiki.item(number, self.summary.language)
+            item = self.wiki.item(number, self.summary.language)
+            # The item is of use without them.
+            with suppress(InputError):
+                self._fetch_labels(self.wiki, item.terms)
+            return item
         return self.items.get(wanted)
+
+    def _fetch_labels(self, wiki: Wiki, item: Item) -> None:
+        """Of the values that have none here, the classes first."""
+        values = dict.fromkeys(filter(None, map(value_of, (*self.corpus.classes(item), *item))))
+        nameless = [value for value in values if self.names.entity(f"Q{value}").label == f"Q{value}"]
+        for value, label in wiki.labels(nameless, self.summary.language).items():
+            self.names.fetched[f"Q{value}"] = Entity(f"Q{value}", label)
 
     @cached_property
     def site(self) -> Wiki | None:

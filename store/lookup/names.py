@@ -19,7 +19,7 @@ from propsuggest.core.terms import (
     value_of,
 )
 from propsuggest.core.text import fold, printable
-from propsuggest.store.sqlite.labels import Labels, Match, words
+from propsuggest.store.sqlite.labels import Entity, Labels, Match, words
 
 LONGEST_NAME = 1000
 _NEAREST = 5
@@ -31,10 +31,15 @@ _URL_QUERY = re.compile(rf"([/:][PQ]{ID_NUMBER})(?:[?&]\w+=[\w.-]*)+")
 class Names:
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
-        self.entity = lru_cache(65_536)(labels.entity)
-        """What is known of an id such as "P31" or "Q5"."""
+        self._stored = lru_cache(65_536)(labels.entity)
+        self.fetched: dict[str, Entity] = {}
+        """Items that the store has no label for, as a wiki has named them."""
         self.resolve = lru_cache(65_536)(self._resolve)
         """The term that an id, a URL, a label or an alias names."""
+
+    def entity(self, entity_id: str) -> Entity:
+        """What is known of an id such as "P31" or "Q5"."""
+        return self.fetched.get(entity_id) or self._stored(entity_id)
 
     @cached_property
     def identifiers(self) -> frozenset[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode, urlsplit
 
 import msgspec
@@ -10,6 +10,9 @@ import msgspec
 from propsuggest.core.errors import InputError, UsageError
 from propsuggest.core.text import printable
 from propsuggest.store.lookup.items import StoredItem
+
+if TYPE_CHECKING:
+    from propsuggest.store.readers.parsed import Parsed
 
 WIKIDATA = "https://www.wikidata.org"
 IDS_A_REQUEST = 50
@@ -58,14 +61,30 @@ class Wiki:
             return item
         raise UsageError(f"{self.name} has no item Q{number}. Check the id; the item may have been deleted.")
 
+    def labels(self, numbers: Sequence[int], language: str) -> dict[int, str]:
+        """Of as many of these items as one request holds."""
+        from propsuggest.store.lookup.entities import labels_in
+
+        parsed, _ = self._request([f"Q{number}" for number in numbers[:IDS_A_REQUEST]], language, "labels")
+        return {number: label for number, (_, label) in labels_in(parsed).items()} if parsed else {}
+
     def _ask(self, ids: list[str], language: str) -> dict[int, StoredItem]:
         from propsuggest.store.lookup.entities import items_in
+
+        parsed, redirects = self._request(ids, language, "info|labels|claims")
+        found = {item.id: item for item in items_in(parsed)} if parsed else {}
+        return {int(each[1:]): item for each in ids if (item := found.get(redirects.get(each, each)))}
+
+    def _request(self, ids: list[str], language: str, parts: str) -> tuple["Parsed | None", dict[str, str]]:
+        """The entities, and the redirects that led to some of them."""
+        if not ids:
+            return None, {}
         from propsuggest.store.readers.entities import parse_entity_document
         from propsuggest.store.readers.parsed import Wanted
         from propsuggest.store.sources.download import fetch
 
         wanted, api = Wanted(language=language), f"{self._scripts}/api.php"
-        asked = {"ids": "|".join(ids), "props": "info|labels|claims", "languages": "|".join(wanted.languages)}
+        asked = {"ids": "|".join(ids), "props": parts, "languages": "|".join(wanted.languages)}
         with _IN_TURN:
             body = fetch(f"{api}?{urlencode({'action': 'wbgetentities', 'format': 'json', **asked})}")
         wrong = InputError(
@@ -79,15 +98,13 @@ class Wiki:
         if reply.error:
             # An id beyond the wiki's range fails the whole request.
             if reply.error.get("code") == "no-such-entity" and (unknown := reply.error.get("id")) in ids:
-                others = [each for each in ids if each != unknown]
-                return self._ask(others, language) if others else {}
+                return self._request([each for each in ids if each != unknown], language, parts)
             said = printable(str(reply.error.get("info", reply.error)))[:200]
             raise InputError(f"{api} answered with an error: {said!r}. Check --wiki, or try again later.")
         parsed = parse_entity_document(body, wanted)
         if parsed.first_broken:
             raise wrong
-        found = {item.id: item for item in items_in(parsed)}
-        return {int(each[1:]): item for each in ids if (item := found.get(redirects.get(each, each)))}
+        return parsed, redirects
 
 
 class _Entity(msgspec.Struct):

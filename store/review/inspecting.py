@@ -1,5 +1,6 @@
 """What is odd on an item and what its constraints require, with reasons that an editor can check."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from propsuggest.core.corpus import Part
@@ -41,10 +42,16 @@ class Inspector:
         ]
         return sorted(found, key=lambda finding: finding.score)
 
-    def required(self, item: Item, number: int = 0) -> dict[int, str]:
-        """The properties that it lacks and that a constraint asks for, each with that reason."""
+    def required(self, item: Item, number: int, odd: Sequence[Finding]) -> dict[int, str]:
+        """The properties that it lacks and that a constraint asks for, each with that reason.
+
+        What is odd asks for nothing: a taxon name on a person is no reason to add a taxon rank.
+        """
         found: dict[int, str] = {}
+        doubted = {finding.property for finding in odd}
         for breach in requirements(self._store.constraints, item, number):
+            if f"P{breach.property}" in doubted:
+                continue
             values = [self._names.label(term) for term in breach.terms if value_of(term)]
             which = f", as {' or '.join(values)}" if 0 < len(values) <= _NAMED_VALUES else ""
             reason = f"required by “{self._names.label(breach.property)}”{which}"

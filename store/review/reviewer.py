@@ -137,12 +137,15 @@ class Reviewer:
         items = [scored.item for scored in best]
         figures = completeness(recoin, holding_back, [i.terms for i in items], list(map(self.own, items)))
         for scored, item, (share, _) in zip(best, items, figures, strict=True):
-            missing, odd = self._missing(scored, holding_back, top), scored.odd or self._odd(item)
+            odd = scored.odd or self._odd(item)
+            missing = self._missing(scored, odd, holding_back, top)
             yield Reviewed(item.id, item.label, share, scored.need, missing, odd, item.terms)
 
-    def _missing(self, scored: _Scored, holding_back: HoldingBack, top: int) -> list[Finding]:
+    def _missing(
+        self, scored: _Scored, odd: list[Finding], holding_back: HoldingBack, top: int
+    ) -> list[Finding]:
         item, names = scored.item.terms, self._store.names
-        required = self.inspector.required(item, scored.item.number)
+        required = self.inspector.required(item, scored.item.number, odd)
         scores = {candidate.property: candidate.score for candidate in scored.offered.candidates[:top]}
         if further := [prop for prop in required if prop not in scores and not holding_back.why(item, prop)]:
             row, column = scored.ranker.score([item]).value[0], scored.ranker.corpus.properties.column

@@ -52,6 +52,13 @@ def test_constraints_bind_all_but_their_exceptions(store):
     assert [(f.property, f.reason) for f in mixed.missing[1:]] == [("P1559", "required by “occupation”")]
 
 
+def test_what_is_odd_requires_nothing(store, tmp_path):
+    city = entity("Q7", {"P31": "Q515", "P17": None, "P625": None, "P106": "Q82955"})
+    (found,) = store.review(write_entities(tmp_path / "city.json", [city]), ranker="WD")
+    assert [each.property for each in found.odd] == ["P106"]
+    assert not any(each.reason for each in found.missing)
+
+
 def test_a_review_holds_back_as_suggest_does(store):
     def missing(*options):
         return {each["property"] for each in reviewed(store, f"Q{LIVING}", *options)[0]["missing"]}

@@ -57,3 +57,21 @@ def test_any_address_of_the_wiki_will_do(server, end):
 def test_what_is_no_wikis_address_is_refused(url):
     with pytest.raises(UsageError, match="takes a wiki's address"):
         Wiki(url)
+
+
+def test_a_fetched_item_comes_with_the_labels_that_the_store_lacks(store, server):
+    claims = {f"P{n}": f"Q{8000 + n}" for n in range(1, 90)} | {"P31": "Q9000", "P106": "Q82955"}
+    server.entities |= {"Q5000": entity("Q5000", claims), "Q9000": entity("Q9000", {}, "tide mill")}
+    opened = open_store(store.path, wiki=server.url)
+    opened.item("Q5000")
+    assert opened.names.label(opened.names.resolve("P31=Q9000")) == "tide mill"
+    _, asked = server.asked
+    assert (asked[0], len(asked), "Q82955" in asked) == ("Q9000", 50, False)
+
+
+def test_an_item_opens_though_its_labels_fail(store, server, monkeypatch):
+    server.entities["Q5000"], answer = entity("Q5000", {"P31": "Q9000"}, "Mill"), server.answer
+    monkeypatch.setattr(
+        server, "answer", lambda ids: answer(ids) if "Q5000" in ids else {"error": {"code": "x"}}
+    )
+    assert open_store(store.path, wiki=server.url).item("Q5000").label == "Mill"
