@@ -33,6 +33,13 @@ def test_across_a_group_and_among_parameters(arguments):
     assert "more than once" in call(*arguments.split()).err
 
 
+@pytest.mark.parametrize("command", ["", "build", "export", "export rules", "runs list"])
+def test_looking_for_repeats_leaves_the_short_help_option(command):
+    short, long = call(*command.split(), "-h"), call(*command.split(), "--help")
+    assert (short.status, short.out) == (0, long.out)
+    assert "-h, --help" in short.out
+
+
 def test_a_value_that_looks_like_the_option_is_no_repeat():
     assert "--store does not exist" in call("info", "--store", "--store").err
 

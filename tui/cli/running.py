@@ -24,7 +24,7 @@ def run(app: typer.Typer) -> None:
     try:
         try:
             command = typer.main.get_command(app)
-            _refuse_repeats(command, sys.argv[1:], set())
+            _refuse_repeats(command, sys.argv[1:], set(), None)
             command()
         finally:
             sys.stdout.flush()
@@ -43,9 +43,10 @@ def run(app: typer.Typer) -> None:
         sys.exit(1)
 
 
-def _refuse_repeats(command: Any, arguments: list[str], seen: set[str]) -> None:
+def _refuse_repeats(command: Any, arguments: list[str], seen: set[str], parent: typer.Context | None) -> None:
     """The parser would keep the last of an option that takes one value. Other faults are left to it."""
-    context = typer.Context(command, resilient_parsing=True)
+    # A command keeps the help option of its first context, so this one must be like the real one.
+    context = typer.Context(command, parent, resilient_parsing=True, **command.context_settings)
     _, rest, given = command.make_parser(context).parse_args(list(arguments))
     for option in given:
         if isinstance(option, TyperOption) and not (option.multiple or option.is_flag or option.count):
@@ -53,4 +54,4 @@ def _refuse_repeats(command: Any, arguments: list[str], seen: set[str]) -> None:
                 raise UsageError(f"{name} takes one value, and is given more than once. Keep one of them.")
             seen.add(name)
     if isinstance(command, TyperGroup) and rest and (inner := command.get_command(context, rest[0])):
-        _refuse_repeats(inner, rest[1:], seen)
+        _refuse_repeats(inner, rest[1:], seen, context)
