@@ -13,7 +13,7 @@ from propsuggest.core.arrays import Array, Bools, Floats
 from propsuggest.core.errors import StoreError, UsageError
 from propsuggest.core.notebooks import Tabular, html_table
 from propsuggest.core.terms import format_term
-from propsuggest.core.text import some_of
+from propsuggest.core.text import counted, some_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -161,7 +161,7 @@ class Run(Tabular):
     def _heading(self) -> str:
         caveats = "".join(f", {caveat} data" for caveat in self.typed(Origin).caveats)
         number = "" if self.id is None else f" {self.id}"
-        return f"Run{number}: {self.kind}, {self.size if self.cases else 0:,} cases{caveats}"
+        return f"Run{number}: {self.kind}, {counted(self.size if self.cases else 0, 'case')}{caveats}"
 
     def __repr__(self) -> str:
         figures = [f"{system} {self.figure(system, self.headline[0]):.3f}" for system in self.standings()]

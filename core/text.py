@@ -20,3 +20,7 @@ def some_of(names: list[str], most: int = 5) -> str:
     """The first few, for a message."""
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(printable, names[:most])) + rest
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from propsuggest.core.text import counted as counted
 from propsuggest.core.text import printable
 
 MUTED = "$foreground 62%"
@@ -34,10 +35,6 @@ def bar(share: float, width: int, style: str = "$primary") -> Content:
         return Content.styled("▁▂▃▄▅▆▇"[round(share * 6)], style)
     filled = round(share * width)
     return Content.assemble(("━" * filled, style), ("─" * (width - filled), FAINT))
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def percent(share: float) -> str:

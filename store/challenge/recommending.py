@@ -14,7 +14,7 @@ from propsuggest.core.challenge.roles import readable
 from propsuggest.core.challenge.scorers.base import Scorer, TrainingData
 from propsuggest.core.challenge.solving import diversify
 from propsuggest.core.progress import Progress, silent
-from propsuggest.core.text import fold
+from propsuggest.core.text import counted, fold
 from propsuggest.store.challenge.dataset import Dataset
 
 
@@ -119,7 +119,7 @@ class Collection:
 
     def _words(self, reason: BookReason) -> Why:
         if reason.liked is None:
-            readers = f"{reason.users:,} reader{'s' * (reason.users != 1)}"
+            readers = counted(reason.users, "reader")
             return Why(f"liked by {readers}", f"Liked by {readers} in all")
         title = self.titles[reason.liked]
         if reason.node is None:

@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from propsuggest.core.errors import InputError
 from propsuggest.core.progress import Progress, Update
+from propsuggest.core.text import counted
 from propsuggest.store.ingest.claims import Thinning
 from propsuggest.store.ingest.limit import Limit
 from propsuggest.store.ingest.options import Options
@@ -72,7 +73,8 @@ class Reading:
             state.versions[state.source :] = [stream.version]
             try:
                 if self._read_blocks(stream):
-                    self._mark_partial(f"Only the first {self._options.limit:,} items were read (--limit).")
+                    read = "item was" if self._options.limit == 1 else f"{self._options.limit:,} items were"
+                    self._mark_partial(f"Only the first {read} read (--limit).")
                     return True
                 if state.array_open and (stream.compression or stream.remote):
                     raise CutOffError(f"{stream.name} is cut off: its array is never closed.")
@@ -195,7 +197,7 @@ class Reading:
         self._staging.add("items", items)
 
     def _pass_cut(self, error: CutOffError, stream: Stream) -> None:
-        cause = f"{error} {self._state.line:,} lines were read."
+        cause = f"{error} {counted(self._state.line, 'line was', 'lines were')} read."
         if not self._options.allow_partial:
             if self._state.shards:
                 self._staging.save()

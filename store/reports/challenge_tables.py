@@ -7,6 +7,7 @@ from propsuggest.core.challenge.measures import HEADLINE
 from propsuggest.core.challenge.standings import PUBLISHED, Figures, standings
 from propsuggest.core.challenge.tasks import TITLES, TaskOrigin
 from propsuggest.core.runs import Run
+from propsuggest.core.text import counted
 from propsuggest.store.reports.kinds import RunKind
 from propsuggest.store.reports.report import Cell, Chart, Report, Table
 from propsuggest.store.reports.run_tables import cases_table, measures_table, pairs_table
@@ -63,7 +64,7 @@ def standings_table(run: Run, measure: str = "") -> Table:
 
 def notes(run: Run) -> list[str]:
     settings = run.typed(TaskOrigin)
-    cases = f"{run.size:,} {'ratings' if settings.task == 1 else 'users'}"
+    cases = counted(run.size, "rating" if settings.task == 1 else "user")
     caveats = "".join(f" The data is {caveat}." for caveat in settings.caveats)
     return [
         f"Task {settings.task} learned from {settings.train}, and was tested on {settings.gold} "

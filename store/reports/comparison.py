@@ -6,6 +6,7 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.runs import Origin, Run
 from propsuggest.core.significance import compare, mann_whitney
+from propsuggest.core.text import counted
 from propsuggest.store.reports.controls import controls
 from propsuggest.store.reports.kinds import kind_of
 from propsuggest.store.reports.report import Cell, PValue, Report, Table
@@ -81,7 +82,7 @@ def comparison_report(first: Run, second: Run, measure: str | None = None) -> Re
 
 
 def _described(run: Run) -> str:
-    cases = ", ".join([f"{run.size:,} cases", *run.typed(Origin).caveats])
+    cases = ", ".join([counted(run.size, "case"), *run.typed(Origin).caveats])
     return f"Run {run.id}: {'; '.join([cases, *controls(run.settings).values()])}."
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
 from propsuggest.core.evaluation.settings import CorpusOrigin, Settings
 from propsuggest.core.runs import Run
+from propsuggest.core.text import counted
 
 _CAVEATS = {
     "synthetic": "The data is synthetic, so these figures say nothing of Wikidata.",
@@ -28,8 +29,8 @@ def notes(run: Run) -> list[str]:
         chosen = f"listed in {Path(settings.only_from).name}" if settings.only_from else "listed by id"
         chosen += f", with seed {settings.seed},"
     return [
-        f"{run.size:,} items {chosen} from {pool} ({', '.join(origin.sources)}). "
-        f"Every ranker learned without them.{shown}",
+        f"{counted(run.size, 'item')} {chosen} from {pool} ({', '.join(origin.sources)}). "
+        f"Every ranker learned without {'it' if run.size == 1 else 'them'}.{shown}",
         *_controls(run, settings),
         *_case_notes(run),
         *_outside_notes(run),
@@ -68,8 +69,9 @@ def _case_notes(run: Run) -> Iterator[str]:
     if "unseen" in cases:
         later = Path(run.typed(Settings).later).name
         yield (
-            f"They gained {cases['hidden'].sum():,} properties in {later}. The earlier store "
-            f"had never seen {cases['unseen'].sum():,} of those gains, which count as misses."
+            f"They gained {counted(cases['hidden'].sum(), 'property', 'properties')} in {later}. "
+            f"The earlier store had never seen {cases['unseen'].sum():,} of those gains, "
+            "which count as misses."
         )
 
 

@@ -16,6 +16,7 @@ from propsuggest.core.evaluation.seeds import mean_and_deviation
 from propsuggest.core.evaluation.settings import CorpusOrigin, Settings
 from propsuggest.core.runs import Run, System
 from propsuggest.core.terms import format_term
+from propsuggest.core.text import counted
 from propsuggest.store.lookup.items import item_id
 from propsuggest.store.reports.calibration import calibration_table, reliability_charts
 from propsuggest.store.reports.evaluation_notes import notes
@@ -103,7 +104,7 @@ def learned_from(system: System) -> str:
         return "not known"
     every = counts.get("rules") or counts.get("sets")
     sampled = counts.get("sample", every)
-    return f"{every or sampled:,} items" + (f", {sampled:,} whole" if every and sampled != every else "")
+    return counted(every or sampled, "item") + (f", {sampled:,} whole" if every and sampled != every else "")
 
 
 def cost_table(run: Run, measure: str) -> Table:

@@ -4,7 +4,7 @@ import numpy as np
 
 from propsuggest.core.errors import UsageError
 from propsuggest.core.terms import Term, format_term
-from propsuggest.core.text import fold
+from propsuggest.core.text import counted, fold
 from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.reports.report import Cell, Table
 
@@ -30,5 +30,6 @@ def rules_table(store: Contents, antecedent: Term, containing: str = "") -> Tabl
                 break
     columns = ["property", "id", "count", "confidence", *(["lift"] if store.summary.items else [])]
     shown = "" if len(rows) == len(rules.counts) else f"{len(rows):,} shown of "
-    title = f"{'About ' * (antecedent in corpus.estimated)}{rules.support:,} items have {name}"
-    return Table("rules", title, columns, rows, f"{shown}{len(rules.counts):,} rules")
+    having = counted(rules.support, "item has", "items have")
+    title = f"{'About ' * (antecedent in corpus.estimated)}{having} {name}"
+    return Table("rules", title, columns, rows, f"{shown}{counted(len(rules.counts), 'rule')}")

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from propsuggest.core.runs import Origin, Run
 from propsuggest.core.significance import compare, estimates
+from propsuggest.core.text import counted
 from propsuggest.store.reports.kinds import kind_of
 from propsuggest.store.reports.report import Cell, PValue, Table
 
@@ -17,7 +18,7 @@ def measures_table(run: Run, measure: str) -> Table:
     figures = estimates(run, names)
     rows: list[list[Cell]] = [[system, *figures[system].values()] for system in run.standings(measure)]
     caveats = "".join(f", {caveat} data" for caveat in run.typed(Origin).caveats)
-    title = f"Measures on {run.size:,} cases{caveats}"
+    title = f"Measures on {counted(run.size, 'case')}{caveats}"
     return Table(
         "measures",
         title,

@@ -88,3 +88,9 @@ def test_ranx_agrees_with_our_measures(store, tmp_path):
     assert theirs == pytest.approx(
         {name: run.figure("WD_context", name.replace("_rate", "")) for name in theirs}
     )
+
+
+def test_one_item_is_singular(store):
+    single = store.evaluate("WD", items=1)
+    text = render_run(single, "markdown") + repr(single)
+    assert "1 item of the test split" in text and "Measures on 1 case\n" in text and ", 1 case;" in text

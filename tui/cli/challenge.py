@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from propsuggest.core.errors import InputError, RankerError
+from propsuggest.core.text import counted
 from propsuggest.tui.cli.options import Format, FormatOption, takes
 from propsuggest.tui.cli.output import print_report, progress_bar, say
 from propsuggest.tui.cli.runs import say_kept
@@ -82,7 +83,7 @@ def predict(
         return
     with replacing(output) as file:
         file.writelines(api.submission_lines(rows))
-    say(f"Wrote {len(rows):,} rows to {output}.")
+    say(f"Wrote {counted(len(rows), 'row')} to {output}.")
 
 
 @app.command()
@@ -112,7 +113,7 @@ def score(
     for problem in problems:
         say(str(problem))
     if result.marks.ignored:
-        say(f"Left out {result.marks.ignored:,} rows that the gold does not ask for.")
+        say(f"Left out {counted(result.marks.ignored, 'row')} that the gold does not ask for.")
     if task == 3 and not train:
         say("Add --train to check for items that a user has already rated.")
     if strict and problems:
@@ -121,7 +122,7 @@ def score(
         faults = {"problems": [asdict(problem) for problem in problems]} if problems else {}
         print(json.dumps(result.figures | faults))
         return
-    title = f"Task {task}, on {result.cases:,} {'ratings' if task == 1 else 'users'}"
+    title = f"Task {task}, on {counted(result.cases, 'rating' if task == 1 else 'user')}"
     table = Table("score", title, list(result.figures), [list(result.figures.values())], digits=5)
     print_report(Report("", [], [table]), format)
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from propsuggest.core.text import counted
 from propsuggest.tui.cli import controls
 from propsuggest.tui.cli.options import StoreOption, takes
 from propsuggest.tui.cli.output import opened, say
@@ -27,7 +28,7 @@ def rules(
     printed = str(output) == "-"
     written = export_rules(source.path, sys.stdout if printed else output, min_probability)
     caveats = f" The store is {' and '.join(source.summary.caveats)}." if source.summary.caveats else ""
-    say(f"Wrote {written:,} rules to {'standard output' if printed else output}.{caveats}")
+    say(f"Wrote {counted(written, 'rule')} to {'standard output' if printed else output}.{caveats}")
 
 
 @app.command()
@@ -67,7 +68,8 @@ def cases(
         train_fraction=train_fraction,
     )
     training, asked = export_cases(source.experiments.prepare(settings), output.expanduser())
-    say(f"Wrote {training:,} training items and {asked:,} cases to {shlex.quote(str(output))}.")
+    written = f"{counted(training, 'training item')} and {counted(asked, 'case')}"
+    say(f"Wrote {written} to {shlex.quote(str(output))}.")
     if settings.protocol == "history":
         say("Answer each case alone: it gives away the answer to the step before it.")
     if source.summary.sample != source.summary.items and settings.train_fraction is None:
@@ -83,4 +85,4 @@ def judgements(
     """Write the marks that editors gave on the app's Judge screen."""
     from propsuggest.store.exports.judgements import export_judgements
 
-    say(f"Wrote {export_judgements(opened(store), output):,} judgements to {output}.")
+    say(f"Wrote {counted(export_judgements(opened(store), output), 'judgement')} to {output}.")

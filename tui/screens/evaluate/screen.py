@@ -17,6 +17,7 @@ from propsuggest.core.rankers.registry import PAPER_RANKERS
 from propsuggest.core.runs import Origin, Run
 from propsuggest.core.statements.questions import Target
 from propsuggest.core.statements.registry import choices_of_target
+from propsuggest.core.text import counted
 from propsuggest.store.experiments.reruns import command_of, command_of_run
 from propsuggest.store.exports.formats import FORMATS, export_run
 from propsuggest.store.jobs.calls import evaluate
@@ -190,7 +191,7 @@ class Evaluate(Page):
         name, settings = "Not kept" if run.id is None else f"Run {run.id}", run.typed(Settings)
         facts = [
             run.kind,
-            f"{run.size:,} {'listed' if settings.only else settings.split} items",
+            counted(run.size, f"{'listed' if settings.only else settings.split} item"),
             f"seed {settings.seed}",
         ]
         self._bar.say(
