@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from propsuggest.core.errors import UsageError
+from propsuggest.core.evaluation.protocols.registry import PROTOCOLS
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.runs import Origin, Run
 from propsuggest.core.significance import compare, mann_whitney
@@ -71,7 +72,7 @@ def comparison_report(first: Run, second: Run, measure: str | None = None) -> Re
         else "The runs have different cases, so there is no paired test."
     )
     notes = [_described(first), _described(second)]
-    ours, theirs = (asdict(run.typed(Settings)) | asdict(run.typed(Origin)) for run in (first, second))
+    ours, theirs = map(_conditions, (first, second))
     notes += [
         f"They differ in their {what}."
         for key, what in _CONDITIONS.items()
@@ -79,6 +80,11 @@ def comparison_report(first: Run, second: Run, measure: str | None = None) -> Re
     ]
     notes += [note for a, b in pairs if a == b for note in _changed(a, first, second)]
     return Report(f"Runs {first.id} and {second.id}", notes, [Table("comparison", name, columns, rows, note)])
+
+
+def _conditions(run: Run) -> dict[str, object]:
+    """A task of the challenge has no `Settings`, and may have a seed that they would refuse."""
+    return (asdict(run.typed(Settings)) if run.kind in PROTOCOLS else {}) | asdict(run.typed(Origin))
 
 
 def _described(run: Run) -> str:

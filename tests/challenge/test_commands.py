@@ -13,6 +13,8 @@ from propsuggest.sample_data.books import FOLDER
 from propsuggest.sample_data.books.generator import generate
 from propsuggest.store import open_store
 from propsuggest.store.challenge import api
+from propsuggest.store.challenge.dataset import Dataset
+from propsuggest.store.reports.comparison import comparison_report
 
 
 def rows_of(path):
@@ -160,3 +162,8 @@ def test_run_names_its_store_and_writes_the_report_though_the_pipe_is_closed(own
         process.stdout.close()
         assert "runs show 1 --store" in process.stderr.read()
     assert "popularity" in (tmp_path / "r.md").read_text("utf-8")
+
+
+def test_runs_with_the_highest_seeds_can_be_compared():
+    first, second = (next(api.run(Dataset.sample(), [2], ["bias"], seed)) for seed in (2**32 - 1, 0))
+    assert "They differ in their seed." in comparison_report(first, second).notes
