@@ -1,5 +1,6 @@
 """A store's summary, after the paper's Table 1."""
 
+from propsuggest.core.text import some_of
 from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.reports.report import Cell, Report, Table
 from propsuggest.store.sqlite.summary import Summary
@@ -9,6 +10,8 @@ _CAVEATS = {
     "partial": "Partial: the build did not see the whole source. The head of a dump is a biased sample.",
     "pruned": "Pruned: the source left out its weak rules, so the context rankers are approximate.",
 }
+_WITH_CONSTRAINTS = {"property entities (labels only)": "property entities (not items)"}
+"""The reason itself is a key of the summary's JSON, on which programs may rely."""
 _SHOWN_VALUES = 3
 _SHOWN_SOURCES = 4
 
@@ -42,9 +45,10 @@ def summary_report(summary: Summary) -> Report:
         }
     tables = [Table("summary", "", ["", ""], [[*fact] for fact in facts.items()], digits=2)]
     if summary.skipped:
-        tables.append(Table("skipped", "Skipped", ["", ""], [[*pair] for pair in summary.skipped.items()]))
-    more = len(summary.sources) - _SHOWN_SOURCES
-    title = ", ".join(summary.sources[:_SHOWN_SOURCES]) + (f" and {more:,} more" if more > 0 else "")
+        reworded = _WITH_CONSTRAINTS if summary.constrained else {}
+        rows: list[list[Cell]] = [[reworded.get(why, why), count] for why, count in summary.skipped.items()]
+        tables.append(Table("skipped", "Skipped", ["", ""], rows))
+    title = some_of(summary.sources, _SHOWN_SOURCES)
     order = [summary.why_unordered] if summary.sorted_keys or (sizes and summary.format < 2) else []
     return Report(title, [*(_CAVEATS[c] for c in summary.caveats), *summary.notes, *order], tables)
 

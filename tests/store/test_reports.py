@@ -13,6 +13,7 @@ from labelled import AWKWARD
 from propsuggest.core.errors import PropsuggestError, UsageError
 from propsuggest.store import open_store
 from propsuggest.store.exports.formats import export_run, render_run
+from propsuggest.store.reports.summary_report import summary_report
 
 LABEL = AWKWARD.replace("\x1b", " ")
 
@@ -94,3 +95,9 @@ def test_one_item_is_singular(store):
     single = store.evaluate("WD", items=1)
     text = render_run(single, "markdown") + repr(single)
     assert "1 item of the test split" in text and "Measures on 1 case\n" in text and ", 1 case;" in text
+
+
+def test_a_summary_does_not_say_labels_only_where_constraints_were_read():
+    summary = open_store().summary
+    assert summary.constrained and "property entities (labels only)" in summary.skipped
+    assert "property entities (not items)" in dict(summary_report(summary).tables[1].rows)
