@@ -11,7 +11,7 @@ import numpy as np
 from propsuggest.core.arrays import Floats, Ints
 from propsuggest.core.claims import Claims
 from propsuggest.core.errors import StoreError
-from propsuggest.core.items import ItemTable, positions
+from propsuggest.core.items import ItemTable, in_sets, positions
 from propsuggest.core.naming import Naming
 from propsuggest.core.terms import MAX_PROPERTY, Item, Term
 
@@ -123,8 +123,7 @@ class Corpus(ABC):
 
     def set_digests(self, items: ItemTable) -> Ints:
         """Of the items' properties and classes."""
-        terms = items.terms
-        return items.digests((terms <= MAX_PROPERTY) | np.isin(terms & MAX_PROPERTY, self.classifiers))
+        return items.digests(in_sets(items.terms, self.classifiers))
 
     def classes(self, item: Item) -> list[Term]:
         return [term for term in item if term > MAX_PROPERTY and term & MAX_PROPERTY in self.classifiers]

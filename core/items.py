@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
 from typing import TYPE_CHECKING, Self
@@ -33,6 +33,11 @@ def scramble(numbers: Ints, salt: int = 0) -> Ints:
     mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
     return np.asarray(mixed ^ mixed >> np.uint64(31))
+
+
+def in_sets(terms: Ints, classifiers: Sequence[int]) -> Bools:
+    """Marks the terms that a distinct set is made of: properties and classes."""
+    return (terms <= MAX_PROPERTY) | np.isin(terms & MAX_PROPERTY, classifiers)
 
 
 def spans(first: Ints, sizes: Ints) -> Ints:

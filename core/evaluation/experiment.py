@@ -169,7 +169,7 @@ class Experiment:
         # Without identifiers, or with the classes put first, no probability is of these steps.
         natural = not self.protocol.barred and not (follows and self.settings.shown == 0)
         # Our own probabilities speak of real histories. A plug-in's may speak of any protocol.
-        meant = follows or (factory.predicts == "later" and not factory.__module__.startswith("propsuggest."))
+        meant = follows or (factory.predicts == "later" and not ranker.choice.built_in)
         if factory.calibrated and natural and meant:
             small = self._cases(self._small)
             further = (self.protocol.run(ranker, small[n : n + 256]) for n in range(0, len(small), 256))

@@ -12,7 +12,7 @@ from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.protocols.base import Protocol
 from propsuggest.core.evaluation.splits import in_half
 from propsuggest.core.holdout import HeldOutCorpus
-from propsuggest.core.items import ItemTable, positions, scramble
+from propsuggest.core.items import ItemTable, in_sets, positions, scramble
 from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS, Term
 
 UNSAMPLED = -1
@@ -74,7 +74,7 @@ class SampledCorpus(Corpus):
         _, first, counts = np.unique(self.set_digests(items), return_index=True, return_counts=True)
         whole = items.select(np.isin(np.arange(len(items)), first))
         flat = whole.terms[whole.members]
-        kept = (flat <= MAX_PROPERTY) | np.isin(flat & MAX_PROPERTY, self.classifiers)
+        kept = in_sets(flat, self.classifiers)
         sizes = np.add.reduceat(kept, whole.starts[:-1], dtype=np.int64)
         sets = ItemTable.from_flat(flat[kept], sizes, np.arange(len(whole)))
         return replace(sets, counts=counts[np.argsort(first)])

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from propsuggest.core.errors import InputError, UsageError
+from propsuggest.core.text import some_of
 from propsuggest.store.sources.streams import STDIN, Source, is_url, name_of
 
 _NOT_DATA = re.compile(
@@ -51,9 +52,8 @@ class Listing:
     @property
     def notes(self) -> list[str]:
         names = [name for path, name in self._left_out.items() if path not in self._taken]
-        more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
-        listed = ", ".join(names[:_MOST_LISTED])
-        return [f"Left out of the folder: {listed}{more}. To read one, name it as a source."] if names else []
+        listed = some_of(names, _MOST_LISTED)
+        return [f"Left out of the folder: {listed}. To read one, name it as a source."] if names else []
 
     def _files_in(self, folder: Path, top: Path, seen: set[Path]) -> list[Path]:
         """Links are followed, but to no folder twice, and to none above the one given."""

@@ -4,12 +4,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from propsuggest.core.arrays import Bools, Ints
-from propsuggest.core.editing.births import DATE, DATE_OF_BIRTH, year_of
+from propsuggest.core.editing.births import DATE
 from propsuggest.store.readers.parsed import SCHEMAS
-
-__all__ = ["BIRTH", "birth_table", "year_of", "years_of"]
-
-BIRTH = DATE_OF_BIRTH
 
 _DAYS = r'^"?(?P<days>[1-6][0-9]{4}|[3-9][0-9]{3}|2[2-9][0-9]{2})(?:\.0)?(?:$|")'
 """A spreadsheet's count of days since 1900, where it is too high for a year."""

@@ -10,10 +10,9 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
-from propsuggest.core.editing.births import dated
+from propsuggest.core.editing.births import DATE_OF_BIRTH, dated, year_of
 from propsuggest.core.errors import InputError
 from propsuggest.core.terms import MAX_ITEM, PROPERTY_BITS, Item, make_item, parse_id
-from propsuggest.store.readers.births import BIRTH, year_of
 from propsuggest.store.readers.claims import QUALIFIERS, REFERENCES, UNITS, packed, with_claims
 from propsuggest.store.readers.constraints import constraints_of
 from propsuggest.store.readers.dialects import as_in_dump
@@ -156,7 +155,7 @@ class _Entities:
             self._terms += terms
             self._code_sizes.append(len(codes) // 8)
             self._codes += codes
-            dates = entity.claims and entity.claims.get(f"P{BIRTH}")
+            dates = entity.claims and entity.claims.get(f"P{DATE_OF_BIRTH}")
             self._births.append(_born(dates) if dates else None)
             self._named.append((number, entity.labels, entity.descriptions, entity.aliases, None))
             if entity.redirects and isinstance(entity.redirects, dict):

@@ -4,8 +4,9 @@ import numpy as np
 import pyarrow as pa
 
 from propsuggest.core.arrays import Bools, Ints
+from propsuggest.core.editing.births import DATE_OF_BIRTH
 from propsuggest.core.terms import PROPERTY_BITS
-from propsuggest.store.readers.births import BIRTH, years_of
+from propsuggest.store.readers.births import years_of
 from propsuggest.store.readers.ids import parse_ids
 from propsuggest.store.readers.parsed import SCHEMAS, Parsed
 from propsuggest.store.readers.predicates import Predicates, Role
@@ -38,7 +39,7 @@ def follow_nodes(
     whole = (owner > 0) & (ranked > 0) & (valued > 0)
     left, texts = rows[~whole], objects.take(rows[~whole])
     terms = parse_ids(texts).of("Q") * values[left] << PROPERTY_BITS | properties[left]
-    born = years_of(texts, values[left] & (terms == BIRTH))
+    born = years_of(texts, values[left] & (terms == DATE_OF_BIRTH))
     columns = [names.filter(~whole), items[left], terms, rank[~whole], born]
     parsed.tables["nodes"] = pa.table(columns, schema=SCHEMAS["nodes"])
 

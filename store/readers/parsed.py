@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from propsuggest.core.arrays import Bools, Ints
+from propsuggest.core.items import in_sets
 from propsuggest.core.terms import DEFAULT_CLASSIFIERS, MAX_PROPERTY
 from propsuggest.store.sources.broken import BrokenLine
 
@@ -100,9 +101,7 @@ def item_table(ids: Ints, owners: Ints, terms: Ints, classifiers: Sequence[int],
     keys = np.concatenate([owners, owners[valued]], dtype=np.int64) << 32 | ranks[coded.indices.to_numpy()]
     keys.sort()
     keys = keys[run_starts(keys)]
-    is_member = ((distinct <= MAX_PROPERTY) | np.isin(distinct & MAX_PROPERTY, classifiers))[
-        keys & 0xFFFFFFFF
-    ]
+    is_member = in_sets(distinct, classifiers)[keys & 0xFFFFFFFF]
     members, others = (
         to_blobs(distinct[part & 0xFFFFFFFF], np.bincount(part >> 32, minlength=len(ids)))
         for part in (keys[is_member], keys[~is_member])

@@ -5,8 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from propsuggest.core.arrays import Bools, Ints
+from propsuggest.core.editing.births import DATE_OF_BIRTH
 from propsuggest.core.terms import ID_NUMBER, PROPERTY_BITS
-from propsuggest.store.readers.births import BIRTH, birth_table
+from propsuggest.store.readers.births import birth_table
 from propsuggest.store.readers.claims import with_qualified_rows
 from propsuggest.store.readers.ids import Ids, on_wikidata, parse_ids
 from propsuggest.store.readers.labels import column_labels, edge_labels
@@ -87,7 +88,7 @@ def interpret_statements(
     if headless and not (lengths(ranks) == 0).all():
         tails = ranks.filter(keep)
         parsed.tables["items"] = with_qualified_rows(parsed.tables["items"], items[keep], terms[keep], tails)
-    parsed.tables["details"] = birth_table(items, values, keep & (terms == BIRTH))
+    parsed.tables["details"] = birth_table(items, values, keep & (terms == DATE_OF_BIRTH))
     if "nodes" in parsed.tables and deprecated.any():
         parsed.tables["nodes"] = _without(parsed.tables["nodes"], values.filter(deprecated & spent))
     if columns[4:]:

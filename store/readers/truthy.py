@@ -7,8 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from propsuggest.core.arrays import Array, Bools, Ints
+from propsuggest.core.editing.births import DATE_OF_BIRTH
 from propsuggest.core.terms import PROPERTY_BITS
-from propsuggest.store.readers.births import BIRTH, birth_table
+from propsuggest.store.readers.births import birth_table
 from propsuggest.store.readers.formats import Head, InputFormat
 from propsuggest.store.readers.ids import ENTITY_IRI, on_wikidata, parse_ids
 from propsuggest.store.readers.labels import datatype_name
@@ -64,7 +65,7 @@ def parse_truthy(block: bytes, wanted: Wanted) -> Parsed:
     parsed.skip("redirects", np.count_nonzero(is_item & (roles == Role.REDIRECT)))
     parsed.skip("property entities (labels only)", len(np.unique(entities[roles == Role.DATATYPE])))
     parsed.tables["items"] = part_table(items[stated], terms[stated], wanted.classifiers)
-    parsed.tables["details"] = birth_table(items, objects, stated & (terms == BIRTH))
+    parsed.tables["details"] = birth_table(items, objects, stated & (terms == DATE_OF_BIRTH))
     parsed.tables["labels"] = label_table(_labels(entities, roles, objects, wanted))
     return parsed
 
