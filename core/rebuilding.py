@@ -13,7 +13,7 @@ Suggest = Callable[[Sequence[Item], Ints, Sequence[Item]], tuple[Ints, Floats]]
 
 
 @dataclass(frozen=True)
-class Step:
+class Round:
     """One round of suggestions, with a row for each case that is still going."""
 
     cases: Ints
@@ -27,7 +27,9 @@ class Step:
     """The property that each item gets after this round, or 0."""
 
 
-def rebuild(items: Sequence[Item], missing: Sequence[Mapping[int, Item]], suggest: Suggest) -> Iterator[Step]:
+def rebuild(
+    items: Sequence[Item], missing: Sequence[Mapping[int, Item]], suggest: Suggest
+) -> Iterator[Round]:
     """Accept each list's best hit, until a list has no hit or nothing is hidden."""
     going = rows = np.arange(len(items))
     hidden, added = [dict(each) for each in missing], items
@@ -38,7 +40,7 @@ def rebuild(items: Sequence[Item], missing: Sequence[Mapping[int, Item]], sugges
         )
         counts = np.fromiter(map(len, hidden), np.int64)
         best = suggested[np.arange(len(hits)), hits.argmax(axis=1)] * hits.any(axis=1)
-        yield Step(going, items, suggested, scores, hits, counts, best)
+        yield Round(going, items, suggested, scores, hits, counts, best)
         rows = np.flatnonzero(hits.any(axis=1) & (counts > 1))
         accepted = best[rows].tolist()
         going, hidden = going[rows], [hidden[row] for row in rows]

@@ -16,7 +16,7 @@ HUB = 500
 
 
 @dataclass(frozen=True)
-class Graph:
+class LinkedData:
     """Triples, as positions in `nodes` and `predicates`."""
 
     nodes: list[str]
@@ -32,7 +32,7 @@ class Catalogue:
     titles: list[str]
     node: Ints
     """Each item's node in the graph. Two items may share one."""
-    graph: Graph
+    graph: LinkedData
     roles: Roles = field(default_factory=Roles)
 
     def __len__(self) -> int:

@@ -18,7 +18,7 @@ TASK_2_FILE = "pairs of the gold"
 """A submission that has just those was made for Task 2, whose questions are Task 3's answers."""
 
 
-class Books(Protocol):
+class MappedItems(Protocol):
     items: list[str]
 
     def catalogue(self, items: list[str]) -> Catalogue: ...
@@ -55,7 +55,9 @@ def empty_run(task: int, gold: Rows) -> Run:
     )
 
 
-def mark(task: int, submission: Rows, gold: Rows, books: Books | None, train: Rows | None = None) -> Marks:
+def mark(
+    task: int, submission: Rows, gold: Rows, books: MappedItems | None, train: Rows | None = None
+) -> Marks:
     """Faults are named and earn no hits. RMSE has no fair way to count one, so Task 1 refuses them."""
     users, items = gold.used_users(), in_order([*gold.items, *submission.items])
     truth = gold.renumbered(users, items)
@@ -94,7 +96,7 @@ def _mark_pairs(task: int, rows: Rows, truth: Rows) -> tuple[dict[str, Array], l
 
 
 def _mark_lists(
-    rows: Rows, truth: Rows, books: Books | None, train: Rows | None
+    rows: Rows, truth: Rows, books: MappedItems | None, train: Rows | None
 ) -> tuple[dict[str, Array], list[Problem]]:
     if books is None:
         raise UsageError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from propsuggest.core.challenge.catalogue import Catalogue, Graph
+from propsuggest.core.challenge.catalogue import Catalogue, LinkedData
 from propsuggest.core.challenge.roles import Roles
 from propsuggest.core.challenge.rows import Rows, in_order, positions
 from propsuggest.core.challenge.tasks import Submission, Task
@@ -64,7 +64,7 @@ class Library:
         node[bare] = len(graph.nodes) + np.arange(len(bare))
         nodes = graph.nodes + [items[at] for at in bare]
         titles = [entry.title if entry else item for item, entry in zip(items, entries, strict=True)]
-        graph = Graph(nodes, graph.predicates, graph.subject, graph.predicate, graph.object)
+        graph = LinkedData(nodes, graph.predicates, graph.subject, graph.predicate, graph.object)
         return Catalogue(items, titles, node, graph, self._roles)
 
     def pose(self, number: int, train: Rows, pairs: Rows | None = None) -> Posed:

@@ -26,7 +26,7 @@ class Profile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Recommender:
+class FittedApproach:
     """It comes back from a child process, so it holds nothing that cannot be pickled."""
 
     evidence: tuple[str, ...]
@@ -83,12 +83,12 @@ class Collection:
         rated = self._train.of_users(slice(reader, reader + 1))
         return Profile(tuple(rated.item[rated.likes].tolist()), tuple(rated.item[~rated.likes].tolist()))
 
-    def learn(self, name: str, progress: Progress = silent) -> Recommender:
+    def learn(self, name: str, progress: Progress = silent) -> FittedApproach:
         approach, training = (
             Approach.named(name),
             TrainingData(self._train, self._catalogue, progress=progress),
         )
-        recommender = Recommender(
+        recommender = FittedApproach(
             approach.recipe.evidence, approach.recipe.scorer(3), approach.make_diversifier()
         )
         recommender.scorer.fit(training)
@@ -96,7 +96,7 @@ class Collection:
         return recommender
 
     def recommend(
-        self, recommender: Recommender, profile: Profile, diversity: float | None = None
+        self, recommender: FittedApproach, profile: Profile, diversity: float | None = None
     ) -> ReadingList:
         """With a `diversity` from 0 to 1, marginal relevance stands in for the approach's diversifier."""
         items = np.array([*profile.liked, *profile.disliked], np.int64)

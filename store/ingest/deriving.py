@@ -14,7 +14,7 @@ from propsuggest.store.ingest.engine import Engine
 from propsuggest.store.ingest.grouping import group_items, group_sets
 from propsuggest.store.ingest.languages import without_labels
 from propsuggest.store.ingest.naming import write_names
-from propsuggest.store.ingest.options import Options
+from propsuggest.store.ingest.options import BuildOptions
 from propsuggest.store.ingest.restaging import BARE_NODES, join_nodes, reclassify
 from propsuggest.store.ingest.sampling import Sampled, count_values, draw_sample, write_sample
 from propsuggest.store.ingest.workspace import Checkpoint
@@ -33,7 +33,7 @@ class NoItemsError(InputError):
 def derive(
     engine: Engine,
     writer: Writer,
-    options: Options,
+    options: BuildOptions,
     state: Checkpoint,
     wikidata: bool | None,
     progress: Progress,
@@ -112,7 +112,7 @@ def _no_classes(classifiers: tuple[int, ...], terms: Ints) -> str:
     return f"There are no classes, since no item has {named}. Another property can be the --classifier."
 
 
-def _no_items(options: Options, state: Checkpoint, skipped: dict[str, int]) -> NoItemsError:
+def _no_items(options: BuildOptions, state: Checkpoint, skipped: dict[str, int]) -> NoItemsError:
     name = name_of(options.sources[0]) if len(options.sources) == 1 else "The input"
     held = "; ".join(f"{reason}: {count:,}" for reason, count in skipped.items() if count)
     sentences = [

@@ -16,7 +16,7 @@ _UNITS = {"m": 10**6, "g": 10**9, "t": 10**12, "mi": 2**20, "gi": 2**30, "ti": 2
 
 
 @dataclass(frozen=True)
-class Options:
+class BuildOptions:
     sources: list[str]
     labels: list[str]
     wanted: Wanted

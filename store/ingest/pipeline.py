@@ -16,7 +16,7 @@ from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.store.ingest.deriving import NoItemsError, derive
 from propsuggest.store.ingest.engine import Engine
 from propsuggest.store.ingest.listing import Listing
-from propsuggest.store.ingest.options import Options, make_wanted, parse_memory
+from propsuggest.store.ingest.options import BuildOptions, make_wanted, parse_memory
 from propsuggest.store.ingest.publish import check_target, publish
 from propsuggest.store.ingest.reading import Reading
 from propsuggest.store.ingest.resuming import can_resume, starting_point
@@ -57,7 +57,7 @@ def build(
     target = _absolute(store)
     with _explained(target):
         listing = Listing([target, workspace_of(target)])
-        options = Options(
+        options = BuildOptions(
             sources=listing.sources(sources),
             labels=listing.sources(labels),
             wanted=make_wanted(classifiers, language),

@@ -15,7 +15,7 @@ from propsuggest.core.progress import Progress, Update
 from propsuggest.core.text import counted
 from propsuggest.store.ingest.claims import Thinning
 from propsuggest.store.ingest.limit import Limit
-from propsuggest.store.ingest.options import Options
+from propsuggest.store.ingest.options import BuildOptions
 from propsuggest.store.ingest.staging import Staging, shard_paths
 from propsuggest.store.ingest.workers import Workers
 from propsuggest.store.ingest.workspace import Checkpoint, Workspace
@@ -33,7 +33,9 @@ SORTED_SHARE = 0.9
 class Reading:
     """Label sources come first, so that a fault in one shows before the long wait and not after."""
 
-    def __init__(self, options: Options, workspace: Workspace, state: Checkpoint, progress: Progress) -> None:
+    def __init__(
+        self, options: BuildOptions, workspace: Workspace, state: Checkpoint, progress: Progress
+    ) -> None:
         self._options, self._workspace, self._state, self._progress = options, workspace, state, progress
         self._staging, self._thinning = Staging(workspace, state), Thinning(options.sample)
         self._workers = Workers(options.cores, workspace.scratch)

@@ -3,14 +3,14 @@
 import hashlib
 import os
 
-from propsuggest.store.ingest.options import Options
+from propsuggest.store.ingest.options import BuildOptions
 from propsuggest.store.ingest.staging import shard_paths
 from propsuggest.store.ingest.workspace import Checkpoint, Workspace
 from propsuggest.store.readers.parsed import SCHEMAS
 from propsuggest.store.sources.streams import STDIN, is_url, open_source
 
 
-def starting_point(options: Options, workspace: Workspace) -> Checkpoint:
+def starting_point(options: BuildOptions, workspace: Workspace) -> Checkpoint:
     """The last checkpoint, or a blank one if a source or an option that the shards depend on has changed."""
     sources = [*options.labels, *options.sources]
     places = [source if source == STDIN or is_url(source) else os.path.realpath(source) for source in sources]

@@ -11,7 +11,7 @@ from propsuggest.core.text import fold
 from propsuggest.store.ingest.aliases import Texts
 from propsuggest.store.ingest.engine import BATCH_ROWS, Engine
 from propsuggest.store.ingest.naming import bundled_labels
-from propsuggest.store.ingest.options import Options
+from propsuggest.store.ingest.options import BuildOptions
 from propsuggest.store.ingest.staging import GIVEN
 from propsuggest.store.ingest.workspace import Checkpoint
 from propsuggest.store.readers.parsed import Wanted, from_blobs
@@ -85,7 +85,7 @@ class _Label(NamedTuple):
     datatype: str
 
 
-def identify(engine: Engine, options: Options, state: Checkpoint, wikidata: bool | None) -> Wikibase:
+def identify(engine: Engine, options: BuildOptions, state: Checkpoint, wikidata: bool | None) -> Wikibase:
     """`wikidata` is what the user said, if anything."""
     wanted, told = options.wanted, wikidata is not None
     labels = [_Label(*row) for row in engine.run(_OWN_LABELS, given=GIVEN).fetchall()]

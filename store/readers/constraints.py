@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from propsuggest.core.terms import parse_id
-from propsuggest.store.readers.entity_json import Snak, Statement, Value
+from propsuggest.store.readers.entity_json import SnakJson, Statement, Value
 
 _SAYING = ("P2302", "P31")
 
 
-class _Parameter(Snak, frozen=True):
+class _Parameter(SnakJson, frozen=True):
     snaktype: str = "value"
 
 
@@ -29,7 +29,7 @@ def constraints_of(claims: Mapping[str, Sequence[Statement]]) -> str:
     return json.dumps(found)
 
 
-def _id(snak: Snak) -> str:
+def _id(snak: SnakJson) -> str:
     value = snak.datavalue.value
     if not isinstance(value, Value) or not (value.id or value.number):
         return ""

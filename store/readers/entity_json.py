@@ -28,7 +28,7 @@ class DataValue(msgspec.Struct, gc=False, frozen=True):
     value: Value | str | float | bool | list[Any] | None = None
 
 
-class Snak(msgspec.Struct, gc=False, frozen=True):
+class SnakJson(msgspec.Struct, gc=False, frozen=True):
     datavalue: DataValue = DataValue()
 
 
@@ -37,7 +37,7 @@ class Reference(msgspec.Struct, gc=False):
 
 
 class Statement(msgspec.Struct, gc=False):
-    mainsnak: Snak
+    mainsnak: SnakJson
     rank: str = "normal"
     qualifiers: dict[str, msgspec.Raw] | NoEntries = None
     references: list[Reference] | None = None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from propsuggest.core.challenge.catalogue import Catalogue, Graph
+from propsuggest.core.challenge.catalogue import Catalogue, LinkedData
 from propsuggest.core.challenge.feedback import Feedback, Pairs
 from propsuggest.core.challenge.scorers.base import TrainingData
 
@@ -26,7 +26,7 @@ def catalogue(*books, links=()):
         )
         for s, p, o in [*triples, *links]
     ]
-    graph = Graph(list(nodes), list(predicates), *np.array(rows, int).reshape(-1, 3).T)
+    graph = LinkedData(list(nodes), list(predicates), *np.array(rows, int).reshape(-1, 3).T)
     ids = [str(n) for n in range(len(books))]
     return Catalogue(ids, ids, np.arange(len(books)), graph)
 

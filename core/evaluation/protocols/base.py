@@ -17,7 +17,7 @@ from propsuggest.core.evaluation.cases import Case
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.rankers.fitted import Fitted
 from propsuggest.core.ranking import Scores, top_k
-from propsuggest.core.rebuilding import Step, Suggest, rebuild
+from propsuggest.core.rebuilding import Round, Suggest, rebuild
 from propsuggest.core.runs import Measure, Run
 from propsuggest.core.statements.questions import Target
 from propsuggest.core.terms import MAX_PROPERTY, Item, properties_of
@@ -162,7 +162,7 @@ class Protocol(ABC):
         """What a run keeps of each case, beside its item's id, class and size."""
         return {}
 
-    def steps(self, ranker: Asked, cases: Sequence[Case], depth: int) -> Iterator[Step]:
+    def steps(self, ranker: Asked, cases: Sequence[Case], depth: int) -> Iterator[Round]:
         """What Replay shows. Lists hold `depth` property numbers, padded with 0."""
         return rebuild(
             [case.shown for case in cases], [case.hidden for case in cases], self.lists(ranker, cases, depth)
@@ -202,7 +202,7 @@ def lists_of(ranker: Fitted, depth: int, barred: Collection[int] = ()) -> Sugges
 
 
 def outcome_of(
-    parts: dict[str, Array], cases: Sequence[Case], step: Step, found: Bools, among: Bools | None = None
+    parts: dict[str, Array], cases: Sequence[Case], step: Round, found: Bools, among: Bools | None = None
 ) -> Outcome:
     """From all rounds joined, or those `among` them."""
     listed = (step.suggested > 0) & (np.arange(step.suggested.shape[1]) < SHOWN)
@@ -217,13 +217,13 @@ def outcome_of(
     return Outcome(parts, len(step.cases), step.cases[rows], step.suggested[listed], found[listed], checked)
 
 
-def joined(rounds: Sequence[Step]) -> Step:
+def joined(rounds: Sequence[Round]) -> Round:
     arrays = {
         f.name: np.concatenate([getattr(s, f.name) for s in rounds])
-        for f in fields(Step)
+        for f in fields(Round)
         if f.name != "items"
     }
-    return Step(items=(), **arrays)
+    return Round(items=(), **arrays)
 
 
 def hit_measures(what: str, cuts: Iterable[int]) -> list[Measure]:

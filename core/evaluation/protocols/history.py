@@ -24,7 +24,7 @@ from propsuggest.core.evaluation.protocols.base import (
 )
 from propsuggest.core.rankers.base import Ranker
 from propsuggest.core.rankers.fitted import Fitted
-from propsuggest.core.rebuilding import Step
+from propsuggest.core.rebuilding import Round
 from propsuggest.core.runs import Measure
 from propsuggest.core.terms import Item
 
@@ -63,7 +63,7 @@ class History(Protocol):
     def queries(self, case: Case) -> list[Item]:
         return list(accumulate(case.hidden.values(), initial=case.shown))[:-1]
 
-    def steps(self, ranker: Asked, cases: Sequence[Case], depth: int, whole: bool = False) -> Iterator[Step]:
+    def steps(self, ranker: Asked, cases: Sequence[Case], depth: int, whole: bool = False) -> Iterator[Round]:
         """Each item gets its real next property, whatever was suggested. The `whole` item is a last step."""
         suggest, going = self.lists(ranker, cases, depth), np.arange(len(cases))
         rows, hidden = going, [dict(case.hidden) for case in cases]
@@ -74,7 +74,7 @@ class History(Protocol):
                 [[p in left for p in row] for row, left in zip(suggested.tolist(), hidden, strict=True)]
             )
             counts, following = np.array(list(map(len, hidden))), [next(iter(left), 0) for left in hidden]
-            yield Step(going, items, suggested, scores, hits, counts, np.array(following))
+            yield Round(going, items, suggested, scores, hits, counts, np.array(following))
             rows = np.flatnonzero(counts > (0 if whole else 1))
             added = [hidden[row].pop(following[row]) for row in rows.tolist()]
             items = [items[row] + terms for row, terms in zip(rows.tolist(), added, strict=True)]

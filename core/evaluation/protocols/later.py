@@ -22,7 +22,7 @@ from propsuggest.core.evaluation.protocols.base import (
     outcome_of,
 )
 from propsuggest.core.items import ItemTable, positions
-from propsuggest.core.rebuilding import Step
+from propsuggest.core.rebuilding import Round
 from propsuggest.core.runs import Measure
 from propsuggest.core.terms import Item, properties_of
 
@@ -75,7 +75,7 @@ class Later(Protocol):
         seen = self.corpus.properties.column
         return {"unseen": np.array([sum(prop not in seen for prop in case.hidden) for case in cases])}
 
-    def steps(self, ranker: Asked, cases: Sequence[Case], depth: int) -> Iterator[Step]:
+    def steps(self, ranker: Asked, cases: Sequence[Case], depth: int) -> Iterator[Round]:
         return islice(super().steps(ranker, cases, depth), 1)
 
     def run(self, ranker: Asked, cases: Sequence[Case]) -> Outcome:

@@ -20,7 +20,7 @@ from propsuggest.core.evaluation.protocols.base import (
     outcome_of,
 )
 from propsuggest.core.ranking import rank_of, top_k
-from propsuggest.core.rebuilding import Step
+from propsuggest.core.rebuilding import Round
 from propsuggest.core.runs import Measure
 from propsuggest.core.terms import Item
 
@@ -71,7 +71,7 @@ class LeaveOneOut(Protocol):
             "ranking": suggested.astype(np.int32),
         }
         hits = suggested == hidden[:, None]
-        step = Step(np.arange(len(cases)), items, suggested, values, hits, np.ones_like(hidden), hidden)
+        step = Round(np.arange(len(cases)), items, suggested, values, hits, np.ones_like(hidden), hidden)
         return outcome_of(parts, cases, step, hits)
 
     def _ranked(self, ranker: Asked, cases: Sequence[Case], hidden: Ints) -> tuple[Ints, Ints, Floats]:

@@ -17,7 +17,7 @@ from propsuggest.core.evaluation.protocols.base import (
     ndcg,
     outcome_of,
 )
-from propsuggest.core.rebuilding import Step
+from propsuggest.core.rebuilding import Round
 from propsuggest.core.runs import Measure
 from propsuggest.core.terms import Item
 
@@ -88,7 +88,7 @@ class Reconstruction(Protocol):
         return outcome_of(parts, cases, step, hits & (so_far == 1), reached[:, SHOWN - 1])
 
 
-def _reached(rounds: Sequence[Step], cases: int) -> Bools:
+def _reached(rounds: Sequence[Round], cases: int) -> Bools:
     """For each step of each case, the lengths of list with which the run would have come that far."""
     alive = np.ones((cases, DEPTH), bool)
     reached = []

@@ -41,7 +41,7 @@ class StatementCase(Case):
     gaps: tuple[Gap, ...]
 
 
-class Completing(Protocol):
+class StatementProtocol(Protocol):
     """Other items' statements that point at a test item stay in the corpus, as an editor would find them."""
 
     headline = [*(f"hit@{k}" for k in _CUTS), "mrr"]
@@ -102,7 +102,7 @@ class Completing(Protocol):
         return Outcome(parts, int(self.describe(cases)["questions"].sum()), none, none, none > 0, np.zeros(0))
 
 
-class Values(Completing, target=Target.VALUE):
+class Values(StatementProtocol, target=Target.VALUE):
     def testable(self) -> Bools:
         return self._counts(self.corpus.sample.terms > MAX_PROPERTY) > 0
 
@@ -114,15 +114,15 @@ class Values(Completing, target=Target.VALUE):
         return Question(self.target, tuple(t for t in case.shown if t != hidden), gap.statement, (), case.id)
 
 
-class Units(Completing, target=Target.UNIT):
+class Units(StatementProtocol, target=Target.UNIT):
     pass
 
 
-class Qualifiers(Completing, target=Target.QUALIFIER):
+class Qualifiers(StatementProtocol, target=Target.QUALIFIER):
     pass
 
 
-class References(Completing, target=Target.REFERENCE):
+class References(StatementProtocol, target=Target.REFERENCE):
     pass
 
 

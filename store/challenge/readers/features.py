@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from propsuggest.core.challenge.catalogue import Graph
+from propsuggest.core.challenge.catalogue import LinkedData
 from propsuggest.core.challenge.roles import Roles, canonical
 from propsuggest.core.errors import InputError, Notice
 from propsuggest.core.progress import Progress, Update, silent
@@ -29,7 +29,7 @@ _COLUMNS = WantedColumns(
 )
 
 
-def read_graph(source: Source, uris: list[str], roles: Roles, progress: Progress = silent) -> Graph:
+def read_graph(source: Source, uris: list[str], roles: Roles, progress: Progress = silent) -> LinkedData:
     """The triples about these distinct URIs, which are its first nodes, and the links among their values.
 
     Nothing else is kept, so the source may be a whole dump.
@@ -79,7 +79,7 @@ def read_graph(source: Source, uris: list[str], roles: Roles, progress: Progress
             Notice,
             stacklevel=2,
         )
-    return Graph(list(nodes), list(predicates), *triples)
+    return LinkedData(list(nodes), list(predicates), *triples)
 
 
 def _folded(uri: str) -> str:

@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from propsuggest.core.challenge.measures import LIST_LENGTH
 from propsuggest.core.progress import Progress
-from propsuggest.store.challenge.recommending import Collection, Profile, ReadingList, Recommender
+from propsuggest.store.challenge.recommending import Collection, FittedApproach, Profile, ReadingList
 from propsuggest.store.jobs.runner import run_job
 from propsuggest.tui.guard import Guarded, task
 from propsuggest.tui.state.loading import Loader
@@ -26,7 +26,7 @@ _FEW_BOOKS = 20_000
 """Up to here the others learn in a second or two, which is less than a child process costs."""
 
 
-class _Recommenders(Loader[str, Recommender]):
+class _Recommenders(Loader[str, FittedApproach]):
     def __init__(self, owner: Widget, collection: Collection) -> None:
         super().__init__(owner)
         self.collection = collection
@@ -34,10 +34,10 @@ class _Recommenders(Loader[str, Recommender]):
     def is_slow(self, wanted: str) -> bool:
         return wanted == _SLOW or len(self.collection.titles) > _FEW_BOOKS
 
-    def fit(self, wanted: str) -> Recommender:
+    def fit(self, wanted: str) -> FittedApproach:
         return self.collection.learn(wanted)
 
-    async def train(self, wanted: str, progress: Progress) -> Recommender:
+    async def train(self, wanted: str, progress: Progress) -> FittedApproach:
         # The answer holds scikit-learn's models, whose import would freeze the screen.
         await asyncio.to_thread(import_module, "sklearn.ensemble")
         return await run_job(partial(self.collection.learn, wanted), progress, self.owner.app.notify)
@@ -52,7 +52,7 @@ class ReadingLists(Guarded, Widget):
         self.names: Sequence[str] = ()
         self.lists: dict[str, ReadingList] = {}
         self._loader: _Recommenders | None = None
-        self._ready: dict[str, Recommender] = {}
+        self._ready: dict[str, FittedApproach] = {}
         self._profile: Profile = Profile()
         self._diversity: float | None = None
 
