@@ -40,7 +40,7 @@ def problems(result):
 def test_rmse(score):
     result = score(1, [(2, 1, 1), (1, 1, 4.5), (1, 2, 3), (9, 9, 0)], [(1, 1, 5), (1, 2, 3), (2, 1, 3)])
     assert result.json == {"rmse": approx(((0.25 + 0 + 4) / 3) ** 0.5)}
-    assert "Left out 1 rows" in result.err
+    assert "Left out 1 row that" in result.err
 
 
 def test_f_is_the_harmonic_mean_of_means_and_a_user_who_liked_nothing_counts(score):

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from commands import call, spawn
@@ -88,3 +89,10 @@ def test_a_wrong_call_exits_with_2(labelled, arguments, told):
     result = call("suggest", "--store", labelled.path, *arguments)
     assert (result.status, result.out) == (2, "")
     assert told in result.err
+
+
+def test_a_suggestion_loads_neither_the_evaluation_nor_the_build():
+    call("suggest", "P31=Q5")
+    _, loaded = spawn("suggest", "P31=Q5", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).communicate()
+    assert "propsuggest.store.api" in loaded
+    assert not [name for name in ("evaluation.protocols", "duckdb", "pyarrow", "scipy") if name in loaded]
