@@ -24,7 +24,9 @@ from propsuggest.store.sqlite.labels import Entity, Labels, Match, words
 LONGEST_NAME = 1000
 _NEAREST = 5
 _FUZZY_CANDIDATES = 20_000
-_RETIRED = "(deprecated)", "(obsolete)"
+_RETIRED = re.compile(
+    r"\((deprecated|obsolete|superseded|discontinued|legacy|former|old)( scheme| version)?\)", re.IGNORECASE
+)
 _URL_QUERY = re.compile(rf"([/:][PQ]{ID_NUMBER})(?:[?&]\w+=[\w.-]*)+")
 
 
@@ -50,7 +52,7 @@ class Names:
     def retired(self) -> frozenset[int]:
         """The properties that may have been deleted, or whose label says that they are out of use."""
         listed = self.properties.items()
-        return frozenset(p for p, (label, _, gone) in listed if gone or label.lower().endswith(_RETIRED))
+        return frozenset(p for p, (label, _, gone) in listed if gone or _RETIRED.search(label))
 
     @cached_property
     def properties(self) -> dict[int, tuple[str, bool, bool]]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from propsuggest.core.arrays import Ints
+from propsuggest.core.corpus import Corpus
 from propsuggest.core.items import positions, scramble
 from propsuggest.core.progress import Progress
 from propsuggest.core.rankers.choice import Choice
@@ -32,16 +33,22 @@ class Folds:
         stored = positions(self._corpus.sample.ids, numbers) >= 0
         return np.where(stored, (scramble(numbers, _SALT) % np.uint64(FOLDS)).astype(np.int64), STRANGER)
 
+    def needs_training(self, choice: Choice, fold: int) -> bool:
+        return self._models.needs_training(choice, self._without(fold), 0)
+
     def ranker(self, choice: Choice, fold: int, progress: Progress) -> Fitted:
         if (choice, fold) not in self._fitted:
-            sample = self._corpus.sample
-            held = self.of(sample.ids) == fold
-            if fold == STRANGER or held.all():
+            if (corpus := self._without(fold)) is self._corpus:
                 return self._whole(choice, progress)
             self._fitted[choice, fold] = self._models.fit(
                 choice,
-                self._corpus.without(sample.select(held)),
+                corpus,
                 0,
                 lambda update: progress(replace(update, stage=f"{update.stage} (fold {fold + 1}/{FOLDS})")),
             )
         return self._fitted[choice, fold]
+
+    def _without(self, fold: int) -> Corpus:
+        sample = self._corpus.sample
+        held = self.of(sample.ids) == fold
+        return self._corpus if fold == STRANGER or held.all() else self._corpus.without(sample.select(held))

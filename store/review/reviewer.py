@@ -15,11 +15,12 @@ from propsuggest.core.items import positions
 from propsuggest.core.progress import Progress
 from propsuggest.core.rankers.choice import Choice, choose
 from propsuggest.core.rankers.fitted import Fitted
-from propsuggest.core.rankers.recoin import Recoin
+from propsuggest.core.rankers.recoin import OCCUPATION, Recoin
 from propsuggest.core.terms import Item, Term, make_term, value_of
 from propsuggest.store.experiments.models import Models
 from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.lookup.items import StoredItem
+from propsuggest.store.reports.held_back import unchecked_note
 from propsuggest.store.reports.scales import scale_of
 from propsuggest.store.reports.worklist import Finding, Reviewed, Worklist
 from propsuggest.store.review.distinct import Distinct
@@ -48,7 +49,7 @@ class _Scored(NamedTuple):
 class Reviewer:
     def __init__(self, store: Contents, models: Models, whole: Callable[[Choice, Progress], Fitted]) -> None:
         self._store, self._whole = store, whole
-        self._folds, self.inspector = Folds(store, models, whole), Inspector(store)
+        self.folds, self.inspector = Folds(store, models, whole), Inspector(store)
 
     def review(self, sources: Source | Iterable[Source], request: Request, progress: Progress) -> Worklist:
         store = self._store
@@ -83,6 +84,8 @@ class Reviewer:
             for start in range(0, len(best), _BATCH)
             for entry in self._entries(best[start : start + _BATCH], holding_back, request.top, progress)
         ]
+        offers = ((s.item.terms, [c.property for c in s.offered.candidates]) for s in best)
+        notes += filter(None, {unchecked_note(store, *each) for each in offers if not request.all})
         held = list({each: None for scored in best for each in scored.offered.held})
         site = None if any(entry.item[0] != "Q" for entry in entries) else store.site
         title = _title(len(entries), reviewed, request, store.summary.caveats)
@@ -98,7 +101,8 @@ class Reviewer:
 
     def _classes(self, names: str | Sequence[str]) -> set[Term]:
         store, terms = self._store, set()
-        classifiers = store.corpus.classifiers
+        # All people are of one class, so to an editor a painter is a kind of item too.
+        classifiers = (*store.corpus.classifiers, *[OCCUPATION] * store.summary.wikidata)
         for name in [names] if isinstance(names, str) else names:
             term = store.names.resolve(name if "=" in name else f"P{classifiers[0]}={name}")
             terms |= {term} if "=" in name else {make_term(prop, value_of(term)) for prop in classifiers}
@@ -114,11 +118,11 @@ class Reviewer:
     ) -> Iterator[_Scored]:
         odd = {item.id: self._odd(item) for item in items} if request.odd else {}
         items = [item for item in items if not request.odd or odd[item.id]]
-        folds = self._folds.of(np.array([item.number for item in items], np.int64))
+        folds = self.folds.of(np.array([item.number for item in items], np.int64))
         if self._store.summary.numbered or any(item.id[0] != "Q" for item in items):
             folds[[not self.own(item) for item in items]] = STRANGER
         for fold in np.unique(folds).tolist():
-            ranker, rows = self._folds.ranker(choice, fold, progress), np.flatnonzero(folds == fold)
+            ranker, rows = self.folds.ranker(choice, fold, progress), np.flatnonzero(folds == fold)
             for start in range(0, len(rows), _BATCH):
                 batch = [items[row] for row in rows[start : start + _BATCH]]
                 offers = holding_back.offer(ranker, [i.terms for i in batch], max(request.top, NEED_DEPTH))

@@ -6,6 +6,8 @@ from driving import driving
 from textual.events import Paste
 from wiki_data import LIVING, MIXED, STUB, YOUNG, WikiServer, entity, wiki_store
 
+from propsuggest.store import open_store
+
 
 @pytest.fixture(scope="module")
 def store(tmp_path_factory):
@@ -113,3 +115,38 @@ async def test_a_worklist_leads_to_explore_and_back(store, browsed):
         assert "Mix Up (Q905)" in app.text
         await app.press("7", "o")
         await app.until("1 with something odd")
+
+
+async def test_an_export_waits_for_the_list_that_was_asked_for(store):
+    async with driving(store, ["WD"], page="Review") as app:
+        await app.press("i")
+        await app.enter(f"Q{STUB} Q{MIXED}")
+        await app.until("2 items, the neediest first")
+        await app.type("oe")
+        await app.press("enter")
+        await app.until(Path("worklist.html").exists)
+        assert "1 with something odd" in Path("worklist.html").read_text("utf-8")
+
+
+async def test_explore_gives_a_worklists_item_the_reviews_scores(store):
+    def scores():
+        return {row.id: row.share for row in app("Columns").column.rows[:3]}
+
+    (listed,) = open_store(store).review(f"Q{STUB}")
+    expected = pytest.approx({each.property: each.score for each in listed.missing[:3]}, abs=1e-5)
+    async with driving(store, ["neural"], page="Review") as app:
+        await app.press("i")
+        await app.enter(f"Q{STUB}")
+        await app.until("1 item, the neediest first")
+        await app.press("enter")
+        await app.until(lambda: "Stubton" in app.text and "Why neural suggests" in app.text)
+        assert scores() == expected
+        await app.press("ctrl+l")
+        await app.enter("P31=Q515")
+        await app.until(lambda: scores() and scores() != expected)
+
+
+async def test_replays_keys_are_in_view_in_a_small_window(store):
+    async with driving(store, ["WD"], (80, 24), page="Replay") as app:
+        await app.until("Space for the next")
+        assert all(key in app.text.splitlines()[-1] for key in ("space Step", "m Mode", "? Help"))

@@ -4,11 +4,12 @@ import pytest
 from commands import call
 from hypothesis import given
 from hypothesis import strategies as st
-from wiki_data import ANCIENT, DEAD, LIVING, YOUNG, wiki_store
+from wiki_data import ANCIENT, DEAD, LIVING, YOUNG, entity, wiki_store, write_entities
 
 from propsuggest.core.editing.holding_back import Ground
 from propsuggest.core.errors import Notice, UsageError
 from propsuggest.core.terms import make_item, make_term
+from propsuggest.store import build_store, open_store
 
 TERMS = st.sets(st.sampled_from([21, 569, 570, 625, 17, 18, 225, make_term(31, 5), make_term(31, 515)]))
 
@@ -108,3 +109,11 @@ def test_schematree_says_why_it_has_nothing(store):
     terms = "P21", "P569", "P625", "P17", "P105", "P171", "P131", "P20"
     result = call("suggest", *terms, "--store", store.path, "--ranker", "SchemaTree")
     assert "and there are none. Give fewer terms" in result.out
+
+
+def test_a_label_may_say_that_a_property_is_retired(tmp_path):
+    labels = ["A ID (former scheme)", "B ID (old)", "C (DEPRECATED)", "Old Bailey ID", "D ID (archived)"]
+    named = [entity(f"P{n}", {}, label) for n, label in enumerate(labels, 1)]
+    item = entity("Q1", {each["id"]: None for each in named})
+    build_store(write_entities(tmp_path / "dump.json", [item, *named]), tmp_path / "s.db", wikidata=False)
+    assert open_store(tmp_path / "s.db").names.retired == {1, 2, 3}

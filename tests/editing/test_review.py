@@ -3,13 +3,16 @@ import gzip
 import io
 import json
 import random
+from pathlib import Path
 
 import pytest
 from commands import call
 from wiki_data import ANCIENT, EXEMPT, LIVING, MIXED, QUICK, STUB, YOUNG, entities, entity, write_entities
 
+from propsuggest.core.editing.births import dated
 from propsuggest.core.terms import format_term, make_item, without_implied
 from propsuggest.store import build_store, open_store
+from propsuggest.store.reports.held_back import unchecked_note
 
 
 def reviewed(store, *arguments, format="json"):
@@ -50,6 +53,20 @@ def test_constraints_bind_all_but_their_exceptions(store):
     assert "main statement" in inspector.odd(store.names.item(["P31=Q515", "P580"]))[0].reason
     (mixed,) = store.review(f"Q{MIXED}", ranker="WD", top=1)
     assert [(f.property, f.reason) for f in mixed.missing[1:]] == [("P1559", "required by “occupation”")]
+
+
+def test_an_occupation_serves_as_a_class(store):
+    politicians = reviewed(store, "--class", "politician")
+    assert len(politicians) > 50 and politicians == reviewed(store, "--class", "P106=Q82955")
+
+
+def test_a_format_1_store_says_why_it_offers_a_death(tmp_path):
+    released = Path(__file__).parents[1] / "formats" / "version-1.db.gz"
+    (tmp_path / "old.db").write_bytes(gzip.decompress(released.read_bytes()))
+    store = open_store(tmp_path / "old.db")
+    undated = store.names.item(["P31=Q5", "P569"])
+    assert "Rebuild" in unchecked_note(store, undated, [21, 570])
+    assert not unchecked_note(store, undated, [21]) and not unchecked_note(store, dated(undated, 1800), [570])
 
 
 def test_what_is_odd_requires_nothing(store, tmp_path):

@@ -85,6 +85,8 @@ class Explore(Page):
         self.draft = Draft()
         self._undone: list[Draft] = []
         self._history: list[Draft] = []
+        self._reviewed: set[int] = set()
+        """The stored items that were opened from a worklist."""
 
     def body(self) -> ComposeResult:
         self._pane, self.suggestions = ItemPane(self.store), Suggestions(self.session, self.app.loader)
@@ -111,6 +113,8 @@ class Explore(Page):
         """The first suggestions wait only for the rankers that are ready at once."""
         choices, loader = self.session.choices, self.app.loader
         handed, self.session.handed = self.session.handed, None
+        if handed and handed.number:
+            self._reviewed |= self.store.items.many([handed.number]).keys()
         if self.suggestions.item is None:
             await loader.load(list(filter(is_quick, choices)) or choices)
             kept = self.session.draft
@@ -120,8 +124,15 @@ class Explore(Page):
         elif handed:
             self._turn_to(handed)
         self.suggestions.update()
+        if self._reviewed:
+            self._follow()
         await loader.load(choices)
         self._measure()
+
+    @task
+    async def _follow(self) -> None:
+        number = self.draft.number
+        await self.suggestions.folds.follow(number if number in self._reviewed else 0, self.session.choices)
 
     async def _example(self) -> Draft:
         ready = self.app.loader.ready(self.session.choices)
@@ -140,6 +151,7 @@ class Explore(Page):
         self.draft = self.session.draft = draft
         self._pane.show(draft)
         self.suggestions.update(draft.item)
+        self._follow()
         if measure:
             self._measure()
 

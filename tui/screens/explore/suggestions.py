@@ -11,14 +11,18 @@ from textual.widgets import Static
 
 from propsuggest.core.editing.births import birth_year
 from propsuggest.core.editing.holding_back import Ground
+from propsuggest.core.errors import PropsuggestError
 from propsuggest.core.evaluation.protocols.base import SHOWN
+from propsuggest.core.progress import Update
 from propsuggest.core.rankers.choice import Choice
+from propsuggest.core.rankers.fitted import Fitted
 from propsuggest.core.terms import Item
 from propsuggest.store.experiments.side_by_side import SideBySide, side_by_side
-from propsuggest.store.reports.held_back import held_text
+from propsuggest.store.reports.held_back import held_text, unchecked_note
 from propsuggest.store.reports.scales import COMMONEST, Scale, scale_of
 from propsuggest.tui.guard import Guarded, task
 from propsuggest.tui.screens.explore.explanation import ExplanationPanes
+from propsuggest.tui.state.folds import FoldLoader
 from propsuggest.tui.state.loading import RankerLoader
 from propsuggest.tui.state.session import Session
 from propsuggest.tui.text import MUTED, plain
@@ -35,6 +39,8 @@ class Suggestions(Guarded, Vertical):
     def __init__(self, session: Session, loader: RankerLoader) -> None:
         super().__init__()
         self._session, self._loader = session, loader
+        self.folds = FoldLoader(self, session.store)
+        self.folds.listeners.append(self.update)
         self.columns = Columns()
         self.columns.can_focus = False
         self._remark, self._panes = Static(id="remark", classes="line"), ExplanationPanes(session.store)
@@ -63,7 +69,7 @@ class Suggestions(Guarded, Vertical):
     def update(self, item: Item | None = None) -> None:
         """Follow the item, the rankers and their states. Scores are worked out only if they would change."""
         self.item = self.item if item is None else item
-        ready = list(self._loader.ready(self._session.choices))
+        ready = list(self._ready().items())
         asked = self.item, birth_year(self.item), ready, self._identifiers, self._session.show_all
         if self.item is not None and asked != self._asked:
             self._asked = asked
@@ -71,13 +77,20 @@ class Suggestions(Guarded, Vertical):
         else:
             self._draw()
 
+    def _states(self) -> dict[Choice, Fitted | Update | PropsuggestError | None]:
+        choices = self._session.choices
+        return {choice: self._loader.states.get(choice) for choice in choices} | self.folds.instead(choices)
+
+    def _ready(self) -> dict[str, Fitted]:
+        return {choice.name: state for choice, state in self._states().items() if isinstance(state, Fitted)}
+
     @property
     def _identifiers(self) -> bool:
         return not self._session.preferences.hide_identifiers
 
     @task
     async def _ask(self, item: Item) -> None:
-        store, ready = self._session.store, self._loader.ready(self._session.choices)
+        store, ready = self._session.store, self._ready()
         try:
             self.answers = await asyncio.to_thread(
                 lambda: side_by_side(store, ready, item, self._session.holding_back())
@@ -99,9 +112,7 @@ class Suggestions(Guarded, Vertical):
     def _column(self, choice: Choice) -> Column:
         answers, name = self.answers, choice.name
         if answers is None or name not in answers.lists:
-            return waiting_column(
-                name, (answers and answers.failures.get(name)) or self._loader.states.get(choice)
-            )
+            return waiting_column(name, (answers and answers.failures.get(name)) or self._states()[choice])
         store, scale = self._session.store, self.scale(choice)
 
         def marked(rank: int, row: Row) -> Row:
@@ -135,7 +146,7 @@ class Suggestions(Guarded, Vertical):
 
     @task
     async def _explain(self, name: str, prop: int, answers: SideBySide) -> None:
-        if ranker := self._loader.ready(self._session.choices).get(name):
+        if ranker := self._ready().get(name):
             explanation = await asyncio.to_thread(ranker.explain, answers.item, prop)
             self._panes.show(ranker.choice, prop, explanation, answers, self.scale(ranker.choice))
 
@@ -151,6 +162,10 @@ class Suggestions(Guarded, Vertical):
             return plain(
                 f"Showing all; {_USUALLY_HELD} is usually held back. ^a holds it back again.", "$warning"
             )
+        if answers := self.answers:
+            offered = (candidate.property for listed in answers.lists.values() for candidate in listed)
+            if note := unchecked_note(self._session.store, answers.item, offered):
+                return plain(note, "$warning")
         note = self.held_note()
         return plain("Held back (^a shows)  ", "$accent") + plain(note, MUTED) if note else Content()
 

@@ -45,7 +45,7 @@ class Replay(Page):
         Binding("space", "step(1)", "Step", tooltip="Take one step"),
         Binding("b,backspace", "step(-1)", "Back", tooltip="Go back one step"),
         Binding("p", "play", "Play", tooltip="Play to the end, or pause"),
-        Binding("n,ctrl+n", "random", "Next item", tooltip="Replay a random held-out item"),
+        Binding("n,ctrl+n", "random", "Next", tooltip="Replay a random held-out item"),
         Binding("o,ctrl+o", "open", "Open", tooltip="Replay a stored item, by name or id"),
         Binding("r,ctrl+r", "rankers", "Rankers", tooltip="Choose the rankers"),
         Binding("m", "protocol", "Mode", tooltip="Switch between the real history and the paper's test"),
@@ -193,11 +193,12 @@ class Replay(Page):
             taken, describe = self._so_far().get(column.title), self.store.names.describe
             what = "Added" if self.settings.protocol in ("history", "later") else "Hidden"
             back = found(taken, self.settings.protocol) if taken else []
-            chips = [Chip(prop, f"✓ {describe(prop)}", "on $success 22%") for prop in back]
-            chips += [
-                Chip(prop, describe(prop), f"{MUTED} on $surface")
-                for prop in self.case.hidden
-                if prop not in back
+            first = () if self.settings.protocol == "history" else back
+            chips = [
+                Chip(prop, f"✓ {describe(prop)}", "on $success 22%")
+                if prop in back
+                else Chip(prop, describe(prop), f"{MUTED} on $surface")
+                for prop in dict.fromkeys([*first, *self.case.hidden])
             ]
             self.query_one("#hidden", Chips).show(chips)
             self.query_one("#missing").border_title = plain(f"{what}; ✓ found by {column.title}")

@@ -24,7 +24,7 @@ class ReviewForm(Vertical):
             )
         with Horizontal(classes="fields"):
             yield Label("Class")
-            yield Input(placeholder="any; or human, occupation=painter", compact=True, id="class")
+            yield Input(placeholder="any; or human, painter, country=Ghana", compact=True, id="class")
             yield Checkbox("Only odd", compact=True)
             yield Button("Review", "primary", compact=True)
 

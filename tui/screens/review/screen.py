@@ -139,9 +139,11 @@ class Review(Page):
 
     @task
     async def action_export(self) -> None:
-        worklist = self._table.worklist
         answer = await self.app.push_screen_wait(ExportDialog("Export the worklist", "worklist", FORMATS))
-        if answer and worklist:
+        # The list that is meant is the one last asked for, which may still be in the making.
+        while answer and self.busy("action_start"):
+            await asyncio.sleep(0.1)
+        if answer and (worklist := self._table.worklist) is not None:
             await asyncio.to_thread(export_worklist, worklist, *answer)
             self.notify(str(answer[0]), title="Exported the worklist")
 
