@@ -3,16 +3,14 @@ import gzip
 import io
 import json
 import random
-from pathlib import Path
 
 import pytest
 from commands import call
+from msgspec.structs import replace
 from wiki_data import ANCIENT, EXEMPT, LIVING, MIXED, QUICK, STUB, YOUNG, entities, entity, write_entities
 
-from propsuggest.core.editing.births import dated
 from propsuggest.core.terms import format_term, make_item, without_implied
 from propsuggest.store import build_store, open_store
-from propsuggest.store.reports.held_back import unchecked_note
 
 
 def reviewed(store, *arguments, format="json"):
@@ -60,13 +58,16 @@ def test_an_occupation_serves_as_a_class(store):
     assert len(politicians) > 50 and politicians == reviewed(store, "--class", "P106=Q82955")
 
 
-def test_a_format_1_store_says_why_it_offers_a_death(tmp_path):
-    released = Path(__file__).parents[1] / "formats" / "version-1.db.gz"
-    (tmp_path / "old.db").write_bytes(gzip.decompress(released.read_bytes()))
-    store = open_store(tmp_path / "old.db")
-    undated = store.names.item(["P31=Q5", "P569"])
-    assert "Rebuild" in unchecked_note(store, undated, [21, 570])
-    assert not unchecked_note(store, undated, [21]) and not unchecked_note(store, dated(undated, 1800), [570])
+def test_a_format_1_store_says_why_it_offers_a_death(store, tmp_path):
+    old = open_store(store.path)
+    old.summary = replace(old.summary, format=1)
+
+    def notes(store, born):
+        source = write_entities(tmp_path / "person.json", [entity("Q7", {"P31": "Q5", "P569": born})])
+        return store.review(source, ranker="WD").notes
+
+    assert "Rebuild it" in notes(old, None)[0]
+    assert notes(old, 1800) == notes(old, YOUNG) == notes(store, None) == []
 
 
 def test_what_is_odd_requires_nothing(store, tmp_path):
