@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from propsuggest.core.errors import UsageError
+from propsuggest.core.errors import StoreError, UsageError
 from propsuggest.core.evaluation.protocols.registry import protocol_named
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.rankers.choice import Choice, choose
@@ -41,6 +41,9 @@ def choices_of(run: Run, names: Sequence[str], given: Sequence[Choice] = ()) -> 
                 f"Run {run.id} used a ranker that is not installed, and a store's word is no reason to "
                 f"import code. If you trust it, start again with --ranker {spelled}"
             )
+        # The name goes into the run's command, where a part that is no parameter would be imported.
+        if any(":" in part and "=" not in part for part in name.split(",")[1:]):
+            raise StoreError(f"Run {run.id} has a ranker called {name!r}, which none can be. Make it again.")
         choice = replace(own, name=name, changed={})
         for key, value in details["parameters"].items():
             if key in choice.parameters and choice.parameters[key] != value:

@@ -16,7 +16,7 @@ from propsuggest.store import open_store
 from propsuggest.store.challenge import api
 from propsuggest.store.challenge.dataset import Dataset
 from propsuggest.store.challenge.recommending import Collection
-from propsuggest.store.experiments.reruns import choices_of, command_of
+from propsuggest.store.experiments.reruns import choices_of, command_of, command_of_run
 from propsuggest.store.reports.comparison import comparison_report
 from propsuggest.store.reports.run_list import list_report
 from propsuggest.store.reports.run_report import run_report
@@ -45,6 +45,14 @@ def test_nothing_that_a_run_names_is_imported(own_store, tmp_path, monkeypatch, 
     with pytest.raises(UsageError, match="--ranker planted:Ranker"):
         choices_of(run, [name])
     assert "planted" not in sys.modules
+
+
+def test_a_run_puts_no_module_into_its_command(own_store):
+    store = open_store(own_store)
+    run = store.evaluate("WD", items=10)
+    run.systems = {"WD,planted:Ranker": run.systems["WD"]}
+    with pytest.raises(StoreError, match="which none can be"):
+        command_of_run(store, run)
 
 
 def test_the_command_names_a_class_as_the_user_did(own_store):
