@@ -4,6 +4,7 @@ from textual.content import Content
 
 from propsuggest.core.text import counted as counted
 from propsuggest.core.text import printable
+from propsuggest.store.reports.worklist import percent as percent
 
 MUTED = "$foreground 62%"
 FAINT = "$foreground 22%"
@@ -35,7 +36,3 @@ def bar(share: float, width: int, style: str = "$primary") -> Content:
         return Content.styled("▁▂▃▄▅▆▇"[round(share * 6)], style)
     filled = round(share * width)
     return Content.assemble(("━" * filled, style), ("─" * (width - filled), FAINT))
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.01 or not share else "<1%"
