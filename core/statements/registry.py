@@ -1,6 +1,7 @@
 """The rankers of each target other than the property."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from propsuggest.core.rankers.base import Ranker
 from propsuggest.core.rankers.choice import Choice, choose
@@ -14,7 +15,13 @@ def choices_of_target(
     target: Target, names: Iterable[str | type[Ranker] | Ranker] | None = None
 ) -> list[Choice]:
     """By default, both."""
-    return choose(names or (FREQUENCY, CONTEXT), among=_entries(target))
+    return list(_chosen(target, tuple(names or (FREQUENCY, CONTEXT))))
+
+
+@lru_cache(64)
+def _chosen(target: Target, names: tuple[str | type[Ranker] | Ranker, ...]) -> list[Choice]:
+    """Checking a ranker's class takes half as long as a suggestion."""
+    return choose(names, among=_entries(target))
 
 
 def _entries(target: Target) -> tuple[Entry, ...]:
