@@ -10,13 +10,16 @@ from propsuggest.core.progress import Progress, Update, silent
 from propsuggest.core.statements.base import Offer, StatementRanker, Tally
 from propsuggest.core.statements.frequency import Frequency, SampledFrequency
 from propsuggest.core.statements.precedents import FEATURES, Precedents
-from propsuggest.core.statements.questions import Question
+from propsuggest.core.statements.questions import Question, Target
 from propsuggest.core.statements.weighing import Lesson, chances, learn
 from propsuggest.core.terms import MAX_PROPERTY
 
 _LESSONS = 12_000
 _UNFINISHED_SHARE = 0.15
 """Of the lessons: those that show only some of the other properties, as a statement being written does."""
+_USUAL_UNIT = 0.45
+"""The share of a unit's score that is its frequency. Most properties have one usual unit and few precedents
+for the others, and on validation this keeps the gains without ever falling behind."""
 
 
 class Context(StatementRanker):
@@ -80,6 +83,7 @@ class Context(StatementRanker):
         # Where the sample has few of the property's many statements, the exact counts speak.
         sampled, counted = self._sampled.get(question.property, 0), self._frequency.support(question.property)
         unseen = max(0, 1 - sampled / max(1, counted)) * 2 / (2 + sampled)
+        unseen = max(unseen, _USUAL_UNIT) if self.target is Target.UNIT and counted else unseen
         own = Offer(answers, (1 - unseen) * shares[:-1] + unseen * (same @ usual.scores), same @ usual.counts)
         return own.joined(usual, unseen + (1 - unseen) * shares[-1])
 
