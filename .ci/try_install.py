@@ -14,6 +14,7 @@ import propsuggest.core
 from propsuggest.sample_data import DUMP
 from propsuggest.tui.app import Propsuggest
 
+COMMAND = Path(sys.executable).with_name("propsuggest")
 source, installed = Path(sys.argv[1]), Path(propsuggest.core.__file__).parents[1]
 files = [file for top in ("core", "sample_data", "store", "tui") for file in (source / top).rglob("*.*")]
 missing = [str(f) for f in files if f.suffix != ".pyc" and not (installed / f.relative_to(source)).exists()]
@@ -21,7 +22,7 @@ assert not missing, f"the wheel lacks {missing}"
 
 
 def propsuggest_command(*arguments):
-    return subprocess.check_output([Path(sys.executable).with_name("propsuggest"), *arguments])
+    return subprocess.check_output([COMMAND, *arguments])
 
 
 real = Path(__file__).parents[2] / "shared/data/wikidata/dumps/2015-head.json.gz"

@@ -2,6 +2,7 @@ import pytest
 from building import read, read_clean, write
 
 from propsuggest.store.lookup.batch import read_batch
+from propsuggest.store.lookup.requests import Request
 
 SETS = "P31=Q5\tP21\nP18\n"
 
@@ -48,8 +49,12 @@ def test_a_line_with_a_word_that_is_no_term_is_broken(tmp_path, text, line):
     ],
 )
 def test_the_terms_on_a_batch_line(tmp_path, line, terms):
-    assert list(read_batch(write(tmp_path / "batch", f"\ufeff{line}\r\n"))) == [(1, terms)]
+    assert list(read_batch(write(tmp_path / "batch", f"\ufeff{line}\r\n"))) == [(1, Request(terms))]
 
 
 def test_a_blank_batch_line_keeps_its_place(tmp_path):
-    assert list(read_batch(write(tmp_path / "batch", "P1\n\nP2"))) == [(1, ["P1"]), (2, []), (3, ["P2"])]
+    assert list(read_batch(write(tmp_path / "batch", "P1\n\nP2"))) == [
+        (1, Request(["P1"])),
+        (2, Request([])),
+        (3, Request(["P2"])),
+    ]

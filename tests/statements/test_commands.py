@@ -118,3 +118,13 @@ def test_a_model_is_the_same_as_if_the_test_items_had_never_been_there(store, ta
     other = built(tmp_path, [each for each in entities() if each["id"] not in held])
     ours, theirs = store.ranker(choice, silent, settings).state(), other.ranker(choice).state()
     assert all(np.array_equal(ours[name], theirs[name]) for name in theirs)
+
+
+def test_a_batch_of_json_serves_the_target_property_too(store, tmp_path):
+    (tmp_path / "in").write_text('{"terms": ["P31=Q5"]}\n{"item": "Q2000"}\n{"statement": "P39"}\n')
+    result = suggest(store, "property", "--batch", tmp_path / "in")
+    assert list(map(json.loads, result.out.splitlines())) == [
+        suggest(store, "property", "P31=Q5").json,
+        suggest(store, "property", "--item", "Q2000").json,
+    ]
+    assert result.status == 1 and "line 3" in result.err and "--target value" in result.err

@@ -46,7 +46,7 @@ def suggest(
         str | None, takes("ID", "Start from a stored item, by id or label, or from the wiki's.")
     ] = None,
     batch: Annotated[
-        Path | None, takes("FILE", "One item's terms a line, or with --target JSON; - reads standard input.")
+        Path | None, takes("FILE", "One item a line, as terms or as JSON; - reads standard input.")
     ] = None,
     target: TargetOption = "property",
     statement: Annotated[
@@ -111,11 +111,16 @@ def suggest(
         approximate = ", so context rankers are approximate" if source.summary.pruned else ""
         say(f"Note: This store is {' and '.join(caveats)}{approximate}.")
 
+    from propsuggest.store.reports.held_back import unchecked_note
+
     held: dict[Held, None] = {}
+    unchecked = ""
     for chunk in chunks:
         offers = source.offer(chunk, rankers, top, params, all=all, hide=hide or ())
         for terms_of_item, answers in zip(chunk, offers, strict=True):
             held |= {each: None for offered in answers.values() for each in offered.held}
+            listed = (each.property for offered in answers.values() for each in offered.candidates)
+            unchecked = unchecked or unchecked_note(source, terms_of_item, listed)
             records = {
                 name: source.records(fitted[name], terms_of_item, offered.candidates, explain)
                 for name, offered in answers.items()
@@ -127,6 +132,8 @@ def suggest(
                 _print_table(source, terms_of_item, records, notes)
         sys.stdout.flush()
     say_held(source, held)
+    if unchecked and not all:
+        say(f"Note: {unchecked}")
 
 
 def _note(ranker: Fitted, item: Item, offered: Offered) -> str:
@@ -141,15 +148,19 @@ def _batch(store: Store, path: Path) -> Iterator[list[Item]]:
 
     at_once = _LINES_AT_ONCE if path.is_file() else 1
     chunk: list[Item] = []
-    for number, texts in read_batch(str(path)):
-        try:
-            chunk.append(store.names.item(texts))
-        except UsageError as error:
-            yield chunk
-            raise InputError(f"{path}, line {number}: {error}") from error
-        if len(chunk) == at_once:
-            yield chunk
-            chunk = []
+    try:
+        for number, asked in read_batch(str(path)):
+            try:
+                terms = asked.terms or ()
+                chunk.append(store.described(terms, asked.item) if asked.item else store.names.item(terms))
+            except UsageError as error:
+                raise InputError(f"{path}, line {number}: {error}") from error
+            if len(chunk) == at_once:
+                yield chunk
+                chunk = []
+    except InputError:
+        yield chunk
+        raise
     yield chunk
 
 
