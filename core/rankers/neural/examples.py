@@ -17,7 +17,6 @@ _REACH = 8
 """How many of the properties to come are asked for, where the question is which comes next."""
 _HIDDEN_SHARE = 0.6
 """About so much of an item is asked for, where the question is which come at all."""
-_NEXT_TILT = 0.25
 _LATER_TILT = 1.0
 """What comes at all changes little from stage to stage, so a large item's stages mostly repeat each other."""
 
@@ -46,7 +45,7 @@ class Examples:
     def __init__(self, entries: Entries, counts: Ints, games: float, rng: np.random.Generator) -> None:
         """`games` is their share of the examples. With none, the examples ask what comes next."""
         self._entries, self._rng, self._games = entries, rng, Games(entries, rng) if games else None
-        self._histories = Histories(entries, counts, _LATER_TILT if games else _NEXT_TILT, rng)
+        self._histories = Histories(entries, counts, _LATER_TILT if games else 0, rng)
         chances, sizes = self._histories.chances, entries.segments.sizes
         self._games_share = games if self._games and len(self._games.playable) else 0.0
         if self._games and self._games_share:

@@ -13,7 +13,8 @@ Loss = Callable[[Batch, Floats, Ints, Ints], Floats]
 
 _HIDDEN_POWER = 0.5
 _HISTORY_WEIGHT = 0.4
-_LATER = 0.25
+_LATER = 0.4
+"""The share of the answer that is spread over what came soon after. The reranker takes it out again."""
 _FADING = 0.7
 
 

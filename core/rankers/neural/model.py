@@ -24,11 +24,9 @@ Bag = list[int]
 
 _SHOWN = -50.0
 _LATER_CANDIDATES = 32
-_NEXT_CANDIDATES = 16
+_NEXT_CANDIDATES = 24
 _LISTED = 24
 """So many properties get a probability of their own."""
-_RULES = 0.5
-"""The strongest rule's say in the order. It costs little on items like the sample's, and gains on others."""
 _LEEWAY = 0.05
 """How far a probability may be moved for the sake of the order."""
 _APART = 1e-5
@@ -164,7 +162,7 @@ class LaterModel(Model):
                 changes[:, row] = changes[0, row] / 2, changes[0, row]
         answers[:, np.arange(len(bags))[:, None], candidates] += changes
         for bag, size, order in zip(bags, sizes, answers[1], strict=True):
-            order += _RULES * strongest(self.index, bag, len(order))
+            order += strongest(self.index, bag, len(order))
             order[bag[:size]] = _SHOWN
         return answers, _best(answers[1], _LISTED)
 

@@ -10,7 +10,7 @@ _CELLS_AN_EXAMPLE = 65
 _SMALL_EXAMPLES = 150_000
 _SMALL_EPOCHS = 80
 _FEWEST_STEPS = 80
-_GAMES = 0.8
+_GAMES = 0.9
 _REAL_HISTORIES = 0.8
 """Real histories have much more to teach than stand-ins, and get so many further examples."""
 _FEWEST_KEPT_BACK = 10
@@ -62,11 +62,11 @@ class Plan:
 
     @classmethod
     def for_next(cls, sample: ItemTable, effort: float) -> Self:
-        """A small sample is gone through eight times, and a larger one less often."""
+        """A small sample is gone through ten times, and a larger one less often."""
         stages = int(sample.property_counts().sum())
-        examples = int(effort * min(8 * stages, 1600 * stages**0.5, _MOST_EXAMPLES))
+        examples = int(effort * min(10 * stages, 2100 * stages**0.5, _MOST_EXAMPLES))
         width, units = (192, 256) if examples > 1_200_000 else (128, 192) if examples > 20_000 else (64, 96)
-        batch, dropout = _batch(examples), 0.3 if stages < 100_000 else 0.1
+        batch, dropout = _batch(examples), 0.35 if stages < 100_000 else 0.15
         steps, kept_back = max(_FEWEST_STEPS, examples // batch), _enough(min(len(sample) // 6, 3000))
         return cls(
             width, units, batch, steps, dropout, 0, kept_back, 12_000, 3 * kept_back / len(sample), 0.9

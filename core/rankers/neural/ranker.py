@@ -23,7 +23,7 @@ _EFFORTS = 0.01, 100.0
 
 class _Network(Ranker):
     needs = frozenset({Part.SAMPLE})
-    version = 9
+    version = 10
     calibrated = True
     _kind: ClassVar[type[Model]]
 

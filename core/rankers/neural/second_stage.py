@@ -123,7 +123,7 @@ def _fit(lessons: Sequence[tuple[Evidence, Slope, Floats]], rng: np.random.Gener
     for step in range(total):
         evidence, slope, weights = lessons[step % len(lessons)]
         reranking = Reranking(reranker, evidence)
-        errors = slope(reranking.changes) + _PULL * reranking.changes
+        errors = slope(reranking.changes)
         optimizer.step(reranking.gradients(errors * weights), 1 - step / total)
     return reranker
 
@@ -131,7 +131,7 @@ def _fit(lessons: Sequence[tuple[Evidence, Slope, Floats]], rng: np.random.Gener
 def _later_slope(queries: Sequence[Query], candidates: Ints, logits: Floats) -> Slope:
     hidden = [set(query.hidden) for query in queries]
     hits = np.array([[c in has for c in row] for has, row in zip(hidden, candidates.tolist(), strict=True)])
-    return lambda changes: sigmoid(logits + changes) - hits
+    return lambda changes: sigmoid(logits + changes) - hits + _PULL * changes
 
 
 def _next_slope(queries: Sequence[Query], candidates: Ints, shares: Floats) -> Slope:

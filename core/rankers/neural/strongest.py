@@ -14,10 +14,13 @@ _WEAKEST = -3.0
 """The logit of a confidence of 5%."""
 _PRIOR_ITEMS = 2
 _TERMS_AT_ONCE = 512
+_SAY = 0.5
+_SMALL_SAMPLE = 5000
+"""Rules help with items unlike the sample's. A larger one leaves fewer such items, so rules say less."""
 
 
 def count_rules(sample: ItemTable, vocabulary: Vocabulary) -> dict[str, Array]:
-    """A rule's strength is the logit of its confidence, from the weakest that counts."""
+    """A rule's strength is the logit of its confidence, above the weakest that counts, times its say."""
     positions = vocabulary.positions(sample.terms)
     items = sample.matrix[:: len(sample) // MOST_ROWS + 1].astype(np.float32)
     having, properties, kept = items.T.tocsr(), items[:, : sample.plain], min(_RULES_KEPT, sample.plain)
@@ -30,7 +33,8 @@ def count_rules(sample: ItemTable, vocabulary: Vocabulary) -> dict[str, Array]:
         counts = np.take_along_axis(counts, best, axis=1)
         consequents[positions[terms]] = positions[best]
         strengths[positions[terms]] = np.log((counts + 1e-3) / (support + _PRIOR_ITEMS - counts)) - _WEAKEST
-    return {"consequents": consequents, "strengths": strengths.clip(min=0)}
+    say = _SAY * min(1, _SMALL_SAMPLE / len(sample))
+    return {"consequents": consequents, "strengths": strengths.clip(min=0) * say}
 
 
 def strongest(rules: dict[str, Array], bag: list[int], properties: int) -> Floats:
