@@ -127,10 +127,10 @@ class Store(Offering):
     def review(
         self, sources: Source | Iterable[Source] = (), *, progress: Progress = silent, **options: Any
     ) -> Worklist:
-        """The neediest of the sources' items, or of the store's own. The options are those of `Request`."""
-        from propsuggest.store.review.request import Request
+        """The neediest of the sources' items, or of the store's own. See `ReviewOptions`."""
+        from propsuggest.store.review.request import ReviewOptions
 
-        return self.reviewer.review(sources, Request(**options), progress)
+        return self.reviewer.review(sources, ReviewOptions(**options), progress)
 
     @cached_property
     def reviewer(self) -> Reviewer:

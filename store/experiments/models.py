@@ -28,7 +28,10 @@ class Models:
     def needs_training(self, choice: Choice, corpus: Corpus, seed: int) -> bool:
         return _trains(choice) and self._holder(self._key(choice, corpus, seed)) is None
 
-    def fit(self, choice: Choice, corpus: Corpus, seed: int, progress: Progress = silent) -> Fitted:
+    def fit(
+        self, choice: Choice, corpus: Corpus, seed: int, progress: Progress = silent, *, lasting: bool = False
+    ) -> Fitted:
+        """A `lasting` model is kept as the whole store's is: no evaluation's pushes it out."""
         if not _trains(choice):
             return fit(choice, corpus, seed, progress)
         key = self._key(choice, corpus, seed)
@@ -36,7 +39,7 @@ class Models:
             return restore(choice, corpus, *kept)
         fitted = fit(choice, corpus, seed, progress)
         if (state := fitted.state()) is not None:
-            model = key, choice.entry.name, len(corpus.held_out), fitted.fit_seconds, state
+            model = key, choice.entry.name, 0 if lasting else len(corpus.held_out), fitted.fit_seconds, state
             try:
                 save_model(self._built.path, *model)
             except StoreError:

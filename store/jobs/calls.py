@@ -11,7 +11,7 @@ from propsuggest.core.runs import Run
 from propsuggest.store.api import Store
 from propsuggest.store.lookup.wiki import Wiki
 from propsuggest.store.reports.worklist import Worklist
-from propsuggest.store.review.request import Request
+from propsuggest.store.review.request import ReviewOptions
 from propsuggest.store.sqlite.summary import Summary
 
 
@@ -25,7 +25,7 @@ def evaluate(path: Path, choices: Sequence[Choice], settings: Settings, progress
 
 
 def review(
-    path: Path, wiki: Wiki | None, sources: list[str], request: Request, progress: Progress
+    path: Path, wiki: Wiki | None, sources: list[str], request: ReviewOptions, progress: Progress
 ) -> Worklist:
     store = Store(path)
     store.wiki = wiki

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from propsuggest.core.editing.births import DATE_OF_BIRTH, birth_year
 from propsuggest.core.editing.holding_back import DEATHS, SIGNS_OF_DEATH, Ground, Held
 from propsuggest.core.terms import Item, format_term
+from propsuggest.core.text import some_of
 from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.lookup.names import Names
 
@@ -43,8 +44,7 @@ def held_text(held: Iterable[Held], names: Names, named: int = _NAMED) -> str:
         return label if label == number else f"{label} ({number})"
 
     def listed(properties: list[int]) -> str:
-        more = f" and {len(properties) - named:,} more" if len(properties) > named else ""
-        return ", ".join(map(name, properties[:named])) + more
+        return some_of(list(map(name, properties)), named)
 
     texts = [f"{ground}: {listed(list(properties))}" for ground, properties in groups.items()]
     return "; ".join(texts[:named]) + (f"; and on {len(texts) - named:,} more grounds" * (len(texts) > named))

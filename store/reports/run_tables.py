@@ -18,7 +18,8 @@ def measures_table(run: Run, measure: str) -> Table:
     figures = estimates(run, names)
     rows: list[list[Cell]] = [[system, *figures[system].values()] for system in run.standings(measure)]
     caveats = "".join(f", {caveat} data" for caveat in run.typed(Origin).caveats)
-    title = f"Measures on {counted(run.size, 'case')}{caveats}"
+    # Where statements are completed, a row is an item's mean over many cases.
+    title = f"Measures on {counted(run.size, 'item' if 'questions' in run.cases else 'case')}{caveats}"
     return Table(
         "measures",
         title,

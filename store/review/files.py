@@ -24,7 +24,7 @@ from propsuggest.store.readers.detect import detect
 from propsuggest.store.readers.formats import InputFormat
 from propsuggest.store.readers.parsed import Parsed, Wanted
 from propsuggest.store.sources.streams import CutOffError, Stream, not_utf8, open_source
-from propsuggest.store.sqlite.parts import Parts
+from propsuggest.store.sqlite.parts import StoredParts
 
 _ITEMS_AT_ONCE = 4096
 _MOST_NOTES = 10
@@ -46,7 +46,7 @@ class Files:
         has_parts = False
         with (
             TemporaryDirectory(prefix="propsuggest-review-") as folder,
-            closing(Parts(Path(folder, "parts.db"))) as parts,
+            closing(StoredParts(Path(folder, "parts.db"))) as parts,
             closing(Workers(os.cpu_count() or 1, Path(folder))) as workers,
         ):
             for source in sources:
@@ -133,7 +133,7 @@ class Files:
         ]
 
 
-def _keep(parsed: Parsed, parts: Parts) -> None:
+def _keep(parsed: Parsed, parts: StoredParts) -> None:
     if (table := parsed.tables.get("items")) is not None:
         rows = zip(*(table[name].to_pylist() for name in ("item", "members", "others")), strict=True)
         parts.add((item, members + others, None, None, None) for item, members, others in rows)

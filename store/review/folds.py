@@ -45,6 +45,7 @@ class Folds:
                 corpus,
                 0,
                 lambda update: progress(replace(update, stage=f"{update.stage} (fold {fold + 1}/{FOLDS})")),
+                lasting=True,
             )
         return self._fitted[choice, fold]
 

@@ -7,9 +7,10 @@ from propsuggest.core.editing.births import DATE_OF_BIRTH, birth_year, dated
 from propsuggest.core.errors import UsageError
 from propsuggest.core.progress import Progress, Update
 from propsuggest.core.terms import parse_id
+from propsuggest.core.text import some_of
 from propsuggest.store.lookup.contents import Contents
 from propsuggest.store.lookup.items import StoredItem
-from propsuggest.store.review.request import Request
+from propsuggest.store.review.request import ReviewOptions
 from propsuggest.store.sources.streams import Source
 
 _ITEMS_AT_ONCE = 4096
@@ -19,7 +20,7 @@ _NAMED = 5
 
 
 def gather(
-    store: Contents, sources: Sequence[Source], request: Request, notes: list[str], progress: Progress
+    store: Contents, sources: Sequence[Source], request: ReviewOptions, notes: list[str], progress: Progress
 ) -> Iterator[list[StoredItem]]:
     """In batches. A source is an item's id or page, or else a file, a folder, a URL or "-"."""
     if not sources:
@@ -95,5 +96,4 @@ def _fetched(
 
 
 def _some(numbers: list[int]) -> str:
-    more = f" and {len(numbers) - _NAMED:,} more" if len(numbers) > _NAMED else ""
-    return ", ".join(f"Q{number}" for number in numbers[:_NAMED]) + more
+    return some_of([f"Q{number}" for number in numbers], _NAMED)

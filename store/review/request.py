@@ -11,7 +11,7 @@ MOST_LISTED = 1_000_000
 
 
 @dataclass(frozen=True)
-class Request:
+class ReviewOptions:
     classes: str | Sequence[str] = ()
     """Only items with one of these: a class such as "Q5" or "human", or any term with a value."""
     limit: int = 1000

@@ -27,7 +27,7 @@ from propsuggest.store.review.distinct import Distinct
 from propsuggest.store.review.folds import STRANGER, Folds
 from propsuggest.store.review.gathering import gather
 from propsuggest.store.review.inspecting import Inspector
-from propsuggest.store.review.request import Request
+from propsuggest.store.review.request import ReviewOptions
 from propsuggest.store.sources.streams import Source
 
 NEED_DEPTH = 7
@@ -51,7 +51,9 @@ class Reviewer:
         self._store, self._whole = store, whole
         self.folds, self.inspector = Folds(store, models, whole), Inspector(store)
 
-    def review(self, sources: Source | Iterable[Source], request: Request, progress: Progress) -> Worklist:
+    def review(
+        self, sources: Source | Iterable[Source], request: ReviewOptions, progress: Progress
+    ) -> Worklist:
         store = self._store
         store.corpus.require({Part.SAMPLE}, "A review")
         choice, *others = choose([request.ranker], request.params)
@@ -104,6 +106,10 @@ class Reviewer:
         # All people are of one class, so to an editor a painter is a kind of item too.
         classifiers = (*store.corpus.classifiers, *[OCCUPATION] * store.summary.wikidata)
         for name in [names] if isinstance(names, str) else names:
+            if not classifiers and "=" not in name:
+                raise UsageError(
+                    "This store has no classifying property. Give the class with its property, as in P2=Q5."
+                )
             term = store.names.resolve(name if "=" in name else f"P{classifiers[0]}={name}")
             terms |= {term} if "=" in name else {make_term(prop, value_of(term)) for prop in classifiers}
         return terms
@@ -113,7 +119,7 @@ class Reviewer:
         items: list[StoredItem],
         choice: Choice,
         holding_back: HoldingBack,
-        request: Request,
+        request: ReviewOptions,
         progress: Progress,
     ) -> Iterator[_Scored]:
         odd = {item.id: self._odd(item) for item in items} if request.odd else {}
@@ -158,7 +164,7 @@ class Reviewer:
         return [Finding(f"P{p}", names.label(p), score, required.get(p, "")) for p, score in scores.items()]
 
 
-def _title(listed: int, reviewed: int, request: Request, caveats: list[str]) -> str:
+def _title(listed: int, reviewed: int, request: ReviewOptions, caveats: list[str]) -> str:
     total = f"{reviewed:,} item{'s' * (reviewed != 1)}"
     if request.odd:
         title = f"{'The oddest ' * (listed == request.limit)}{listed:,} with something odd, of {total}"

@@ -26,7 +26,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ServingPlan:
     """One build of a store, ready to be served."""
 
     snapshot: Path
@@ -53,7 +53,7 @@ def choose_rankers(store: Store, options: Options) -> list[Choice]:
     return choices
 
 
-def prepare(path: Path, snapshot: Path, options: Options, progress: Progress) -> Plan:
+def prepare(path: Path, snapshot: Path, options: Options, progress: Progress) -> ServingPlan:
     take_snapshot(path, snapshot)
     store = Store(snapshot)
     rankers, lacking = {Target.PROPERTY: choose_rankers(store, options)}, {}
@@ -72,7 +72,7 @@ def prepare(path: Path, snapshot: Path, options: Options, progress: Progress) ->
                 lacking[target] = str(error)
         for choice in filter(store.needs_training, rankers[Target.PROPERTY]):
             store.ranker(choice, progress)
-    return Plan(snapshot, store.summary.build_id, rankers, lacking, options)
+    return ServingPlan(snapshot, store.summary.build_id, rankers, lacking, options)
 
 
 def _completers(store: Store, target: Target, progress: Progress) -> list[Choice]:

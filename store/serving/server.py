@@ -19,7 +19,7 @@ _IDLE_SECONDS = 5
 _SECONDS_TO_FINISH = 2
 
 
-class Order(Enum):
+class WorkerOrder(Enum):
     SERVE = auto()
     HAND_OVER = auto()
     """Other workers have taken over, and no client must notice."""
@@ -62,8 +62,8 @@ class _Server(uvicorn.Server):
         try:
             order = self._supervisor.recv() if self._supervisor.poll() else None
         except (EOFError, ConnectionError):
-            order = Order.STOP
-        if order is Order.HAND_OVER:
+            order = WorkerOrder.STOP
+        if order is WorkerOrder.HAND_OVER:
             self._application.closing = True
             for server in self.servers:
                 server.close()
@@ -72,7 +72,7 @@ class _Server(uvicorn.Server):
         self._drop_stalled()
         self._shed_if_busy()
         drained = self._application.closing and not self.server_state.connections
-        return order is Order.STOP or drained or await super().on_tick(counter)
+        return order is WorkerOrder.STOP or drained or await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Requests that have begun are given a moment, and then dropped without a traceback."""

@@ -6,10 +6,11 @@ import msgspec
 
 from propsuggest.core.errors import StoreError, UsageError
 from propsuggest.core.statements.questions import Target
+from propsuggest.core.terms import format_term
 from propsuggest.store.api import Store
 from propsuggest.store.lookup.names import LONGEST_NAME
 from propsuggest.store.serving.bodies import decoded
-from propsuggest.store.serving.plan import Plan
+from propsuggest.store.serving.plan import ServingPlan
 from propsuggest.store.serving.routes import HELD_BACK, Headers
 
 MOST_TERMS = 5000
@@ -38,7 +39,7 @@ class _Request(msgspec.Struct, forbid_unknown_fields=True, rename={"given": "wit
 
 
 class Suggester:
-    def __init__(self, store: Store, plan: Plan) -> None:
+    def __init__(self, store: Store, plan: ServingPlan) -> None:
         self._store, self._plan, self._decoder = store, plan, msgspec.json.Decoder(_Request)
         for choices in plan.rankers.values():
             for choice in choices:
@@ -65,7 +66,9 @@ class Suggester:
             if str(self._store.path) in str(error):
                 raise
             raise UsageError(str(error)) from error
-        if grounds := {f"P{each.property}": each.ground for each in answer.held[:_MOST_HELD]}:
+        held = answer.held[:_MOST_HELD]
+        # A unit is held back as a value of the statement's property.
+        if grounds := {format_term(each.property).rpartition("=")[2]: each.ground for each in held}:
             headers.append((HELD_BACK, msgspec.json.encode(grounds)))
         return msgspec.json.encode(answer.json)
 

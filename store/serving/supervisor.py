@@ -1,4 +1,4 @@
-"""The server's first process. It holds the socket, and starts a crew of workers for each build of the store.
+"""The server's first process. It holds the socket, and starts a pool of workers for each build of the store.
 
 New processes take over from the old, so a rebuild neither slows requests nor leaves memory behind.
 """
@@ -18,9 +18,9 @@ from propsuggest.core.errors import PropsuggestError
 from propsuggest.core.progress import Progress, silent
 from propsuggest.store.api import Store
 from propsuggest.store.jobs.runner import run_job
-from propsuggest.store.serving.crew import Crew
 from propsuggest.store.serving.plan import Options, choose_rankers, prepare
-from propsuggest.store.serving.server import Order
+from propsuggest.store.serving.pool import WorkerPool
+from propsuggest.store.serving.server import WorkerOrder
 from propsuggest.store.serving.snapshots import own_folder
 from propsuggest.store.sqlite.connection import read_summary
 
@@ -35,9 +35,9 @@ class Supervisor:
     def __init__(self, store: Store, options: Options, workers: int, say: Callable[[str], None]) -> None:
         choose_rankers(store, options)
         self._path, self._options, self._workers, self._say = store.path, options, workers, say
-        self._crews: list[Crew] = []
+        self._pools: list[WorkerPool] = []
         """The first is the one that serves."""
-        self._leaving: dict[Crew, asyncio.Task[None]] = {}
+        self._leaving: dict[WorkerPool, asyncio.Task[None]] = {}
         self._numbers = count(1)
 
     def run(self, host: str, port: int, progress_bar: Callable[[], AbstractContextManager[Progress]]) -> None:
@@ -55,27 +55,27 @@ class Supervisor:
         try:
             seen = self._stamp()
             with progress_bar() as progress:
-                crew = await self._load(progress)
+                pool = await self._load(progress)
             _listen(self._listener)
-            crew.serve()
+            pool.serve()
             host, port = self._listener.getsockname()[:2]
             address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
             self._say(
-                f"Serving {self._path} by {crew.plan.ranker.name} at {address}/recommender. Ctrl+C stops it."
+                f"Serving {self._path} by {pool.plan.ranker.name} at {address}/recommender. Ctrl+C stops it."
             )
             await self._watch(seen)
         finally:
             for task in self._leaving.values():
                 task.cancel()
-            await asyncio.gather(*(crew.end(Order.STOP) for crew in [*self._crews, *self._leaving]))
+            await asyncio.gather(*(pool.end(WorkerOrder.STOP) for pool in [*self._pools, *self._leaving]))
 
     async def _watch(self, seen: object) -> None:
         retry = None
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
-            self._leaving = {crew: task for crew, task in self._leaving.items() if not task.done()}
-            if await self._crews[0].load(self._workers):
-                self._crews[0].serve()
+            self._leaving = {pool: task for pool, task in self._leaving.items() if not task.done()}
+            if await self._pools[0].load(self._workers):
+                self._pools[0].serve()
                 self._say("Note: A worker ended, and another has taken its place.")
             # The store is opened only when it has changed, since Windows renames over no open file.
             if (stamp := self._stamp()) != seen or (retry and monotonic() > retry):
@@ -87,30 +87,32 @@ class Supervisor:
                     self._say(f"Note: Still serving the build from before. {error or 'Out of memory.'}")
 
     async def _follow(self) -> None:
-        if read_summary(self._path).build_id == self._crews[0].plan.build_id:
+        if read_summary(self._path).build_id == self._pools[0].plan.build_id:
             return
         self._say(f"{self._path} was rebuilt. Preparing the new build, and serving the old one meanwhile.")
-        crew = await self._load(silent)
-        crew.serve()
-        old = self._crews.pop(0)
-        self._leaving[old] = asyncio.create_task(old.end(Order.HAND_OVER))
-        self._say(f"Now serving the new build, by {crew.plan.ranker.name}.")
+        pool = await self._load(silent)
+        pool.serve()
+        old = self._pools.pop(0)
+        self._leaving[old] = asyncio.create_task(old.end(WorkerOrder.HAND_OVER))
+        self._say(f"Now serving the new build, by {pool.plan.ranker.name}.")
 
-    async def _load(self, progress: Progress) -> Crew:
-        snapshot, crew = self._folder / f"{next(self._numbers)}.db", None
+    async def _load(self, progress: Progress) -> WorkerPool:
+        snapshot, pool = self._folder / f"{next(self._numbers)}.db", None
         try:
             job = partial(prepare, self._path, snapshot, self._options)
-            crew = Crew(await run_job(job, progress, lambda note: self._say(f"Note: {note}")), self._listener)
-            await crew.load(self._workers)
+            pool = WorkerPool(
+                await run_job(job, progress, lambda note: self._say(f"Note: {note}")), self._listener
+            )
+            await pool.load(self._workers)
         except BaseException as error:
-            if crew is not None:
-                await crew.end(Order.STOP)
+            if pool is not None:
+                await pool.end(WorkerOrder.STOP)
             snapshot.unlink(missing_ok=True)
             if isinstance(error, PropsuggestError):
                 raise type(error)(str(error).replace(str(snapshot), str(self._path))) from error
             raise
-        self._crews.append(crew)
-        return crew
+        self._pools.append(pool)
+        return pool
 
     def _stamp(self) -> object:
         stamps = []

@@ -13,17 +13,17 @@ from threadpoolctl import threadpool_limits
 from propsuggest.core.errors import Notice, PropsuggestError
 from propsuggest.store.api import Store
 from propsuggest.store.home import product_version
-from propsuggest.store.serving.plan import Plan
+from propsuggest.store.serving.plan import ServingPlan
 from propsuggest.store.serving.recommender import Recommender
 from propsuggest.store.serving.routes import Application, Route
-from propsuggest.store.serving.server import Order, run
+from propsuggest.store.serving.server import WorkerOrder, run
 from propsuggest.store.serving.suggester import Suggester
 
 _WARMING_SECONDS = 3
 """Of CPU: enough for several thousand terms, after which the rest are rare."""
 
 
-def work(plan: Plan, listener: socket.socket, supervisor: Connection) -> None:
+def work(plan: ServingPlan, listener: socket.socket, supervisor: Connection) -> None:
     """Sends None when it is ready, or else the error."""
     # Ctrl+C reaches every process of the terminal, and the supervisor decides.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -35,11 +35,11 @@ def work(plan: Plan, listener: socket.socket, supervisor: Connection) -> None:
             supervisor.send(error)
             return
         supervisor.send(None)
-        if supervisor.recv() is Order.SERVE:
+        if supervisor.recv() is WorkerOrder.SERVE:
             run(application, listener, supervisor)
 
 
-def _load(plan: Plan) -> Application:
+def _load(plan: ServingPlan) -> Application:
     store, options = Store(plan.snapshot), plan.options
     suggester = Suggester(store, plan)
     ranker = store.ranker(plan.ranker)

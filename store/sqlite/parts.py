@@ -15,7 +15,7 @@ CREATE TABLE parts (item INTEGER, terms BLOB, born INTEGER, language INTEGER, la
 """
 
 
-class Parts:
+class StoredParts:
     def __init__(self, path: Path) -> None:
         self._path = path
         with explained(path):

@@ -170,3 +170,13 @@ def test_bad_sources_are_explained(store, tmp_path, content, told, option):
     assert (result.status, result.out) == (1, "") and told in result.err
     if option:
         assert reviewed(store, tmp_path / "source", option)
+
+
+def test_a_class_needs_its_property_where_none_classifies(tmp_path):
+    rows = (f"http://example.org/entity/Q{n},P{p},Q{p}\n" for n in range(1, 20) for p in range(1, 3 + n % 3))
+    (tmp_path / "own.csv").write_text("item,property,value\n" + "".join(rows))
+    at = "--store", tmp_path / "own.db"
+    assert call("build", tmp_path / "own.csv", *at, "--format", "json").json["classifiers"] == []
+    refused = call("review", *at, "--ranker", "WD", "--class", "Q1")
+    assert refused.status == 2 and "as in P2=Q5" in refused.err
+    assert call("review", *at, "--ranker", "WD", "--class", "P1=Q1").status == 0

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from corpora import generate, store_of
 
+from propsuggest.core.editing.births import birth_year
 from propsuggest.core.errors import Notice, StoreError
 from propsuggest.core.evaluation.replay import recovered, turns
 from propsuggest.core.rankers.factorization import Factorization
@@ -21,7 +22,7 @@ from propsuggest.store.sqlite.schema import FORMAT_VERSION
 HERE = Path(__file__).parent
 
 
-@pytest.fixture(params=sorted(file.name.removesuffix(".db.gz") for file in HERE.glob("*.db.gz")))
+@pytest.fixture(params=[f"version-{n}" for n in range(1, FORMAT_VERSION + 1)])
 def old(request, tmp_path):
     (tmp_path / "store.db").write_bytes(gzip.decompress((HERE / f"{request.param}.db.gz").read_bytes()))
     return open_store(tmp_path / "store.db"), json.loads((HERE / f"{request.param}.json").read_text())
@@ -32,7 +33,7 @@ def assert_users_tables_are_whole(store, expected):
         run = store.runs.load(number)
         for name, measures in figures.items():
             assert {measure: run.figure(name, measure) for measure in measures} == pytest.approx(measures)
-        assert "Figure 1" in render_run(run, "html")
+        assert ("<table>" if run.kind.startswith("challenge") else "Figure 1") in render_run(run, "html")
     assert [judgement[:5] for judgement in Judgements(store.path).all()] == [
         ("Test judge", "Q1", "P1000", True, ("SN", "WD")),
         ("Zoë", "Q1", "P1001", False, ("SN", "WD")),
@@ -137,3 +138,20 @@ def test_a_users_table_gives_way_to_one_of_ours_with_its_name(old):
 def test_what_format_1_did_not_keep_says_to_rebuild(old):
     with pytest.raises(StoreError, match=r"format 1.*Rebuild"):
         old[0].evaluate("WD", protocol="history")
+
+
+@pytest.mark.parametrize("old", ["version-2"], indirect=True)
+def test_its_histories_statements_births_and_constraints_are_read_as_they_were(old):
+    store, expected = old
+    repeated = {3: store.evaluate("WD", protocol="history")}
+    repeated |= {
+        number: store.evaluate("frequency", target=target)
+        for number, target in enumerate(("qualifier", "reference", "value", "unit"), 5)
+    }
+    for number, run in repeated.items():
+        (name,) = run.systems
+        assert {m: run.figure(name, m) for m in run.headline} == pytest.approx(
+            expected["runs"][number - 1][name]
+        )
+    assert birth_year(store.items.get("Q100").terms) == 1980
+    assert query(store.path, "SELECT property, kind FROM property_constraints") == [(1023, 18644427)]

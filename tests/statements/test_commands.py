@@ -92,7 +92,7 @@ def test_context_leads_and_the_run_is_reported_like_any(store, target, tmp_path)
     assert run.figure("context", "hit@1") > run.figure("frequency", "hit@1") + 0.05
     assert run.headline == ["hit@1", "hit@5", "hit@10", "mrr"]
     shown = call("runs", "show", run.id, "--store", store.path)
-    assert shown.status == 0 and "hidden in turn" in shown.out
+    assert shown.status == 0 and "hidden in turn" in shown.out and "Measures on 40 items" in shown.out
     again = call(*shlex.split(command_of_run(store, run))[1:], "--output", tmp_path / "run.html")
     assert again.status == 0 and store.runs.load(run.id + 1).figures() == run.figures()
 

@@ -32,6 +32,15 @@ def test_only_the_latest_held_out_models_stay(own_store):
         assert db.execute(query).fetchall() == [(0, 1), (5, KEPT_HELD_OUT)]
 
 
+def test_no_evaluation_pushes_out_a_reviews_models(own_store, monkeypatch):
+    monkeypatch.setattr("propsuggest.store.sqlite.models.KEPT_HELD_OUT", 1)
+    store = open_store(own_store)
+    (choice,) = store.choose("factorization")
+    store.reviewer.folds.ranker(choice, 0, lambda _: None)
+    store.evaluate("factorization", protocol="leave-one-out", items=5)
+    assert not store.reviewer.folds.needs_training(choice, 0)
+
+
 class Crashing(Popularity):
     def score(self, items):
         raise ZeroDivisionError("on purpose")

@@ -8,7 +8,7 @@ from textual.widgets import Button, Checkbox, Input, Label
 
 from propsuggest.core.errors import UsageError
 from propsuggest.core.terms import parse_id
-from propsuggest.store.review.request import Request
+from propsuggest.store.review.request import ReviewOptions
 
 
 class ReviewForm(Vertical):
@@ -40,6 +40,6 @@ class ReviewForm(Vertical):
     def toggle_odd(self) -> None:
         self.query_one(Checkbox).toggle()
 
-    def request(self, all: bool, hide: tuple[str, ...]) -> Request:
+    def request(self, all: bool, hide: tuple[str, ...]) -> ReviewOptions:
         typed = self.query_one("#class", Input).value.strip()
-        return Request([typed] if typed else [], odd=self.query_one(Checkbox).value, all=all, hide=hide)
+        return ReviewOptions([typed] if typed else [], odd=self.query_one(Checkbox).value, all=all, hide=hide)

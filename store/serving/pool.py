@@ -7,8 +7,8 @@ from contextlib import suppress
 from time import monotonic
 
 from propsuggest.core.errors import PropsuggestError
-from propsuggest.store.serving.plan import Plan
-from propsuggest.store.serving.server import STALLED_SECONDS, Order
+from propsuggest.store.serving.plan import ServingPlan
+from propsuggest.store.serving.server import STALLED_SECONDS, WorkerOrder
 from propsuggest.store.serving.worker import work
 
 _POLL_SECONDS = 0.02
@@ -16,7 +16,7 @@ _SECONDS_TO_STOP = 4
 
 
 class _Worker:
-    def __init__(self, plan: Plan, listener: socket.socket) -> None:
+    def __init__(self, plan: ServingPlan, listener: socket.socket) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self.process = context.Process(target=work, args=(plan, listener, theirs))
@@ -34,8 +34,8 @@ class _Worker:
         if error is not None:
             raise error
 
-    def tell(self, order: Order) -> None:
-        self._serving |= order is Order.SERVE
+    def tell(self, order: WorkerOrder) -> None:
+        self._serving |= order is WorkerOrder.SERVE
         if not self._serving:
             self.process.kill()
         with suppress(OSError):
@@ -49,8 +49,8 @@ class _Worker:
         self._pipe.close()
 
 
-class Crew:
-    def __init__(self, plan: Plan, listener: socket.socket) -> None:
+class WorkerPool:
+    def __init__(self, plan: ServingPlan, listener: socket.socket) -> None:
         self.plan, self._listener = plan, listener
         self._workers: list[_Worker] = []
 
@@ -65,16 +65,16 @@ class Crew:
                 await worker.loaded()
         except BaseException:
             for worker in self._workers[present:]:
-                worker.tell(Order.STOP)
+                worker.tell(WorkerOrder.STOP)
             raise
         return size - present
 
     def serve(self) -> None:
         for worker in self._workers:
-            worker.tell(Order.SERVE)
+            worker.tell(WorkerOrder.SERVE)
 
-    async def end(self, order: Order) -> None:
-        deadline = monotonic() + _SECONDS_TO_STOP + STALLED_SECONDS * (order is Order.HAND_OVER)
+    async def end(self, order: WorkerOrder) -> None:
+        deadline = monotonic() + _SECONDS_TO_STOP + STALLED_SECONDS * (order is WorkerOrder.HAND_OVER)
         for worker in self._workers:
             worker.tell(order)
         for worker in self._workers:
