@@ -130,3 +130,5 @@ _DATATYPES: dict[str, tuple[Callable[[str], str | None], str]] = {
     "url": (_url, "an address: https://example.org"),
     **dict.fromkeys(_TEXTS, (_string, "the text")),
 }
+NOT_ITEMS = frozenset(_DATATYPES) - {ITEM}
+"""A table of labels may call a datatype anything, so only these are known to hold no items."""

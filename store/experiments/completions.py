@@ -12,6 +12,7 @@ from propsuggest.core.corpus import Part
 from propsuggest.core.editing.constraints import Constraints
 from propsuggest.core.editing.disallowed import disallowed
 from propsuggest.core.editing.holding_back import Held
+from propsuggest.core.editing.writing import ITEM, NOT_ITEMS, QUANTITY
 from propsuggest.core.errors import Notice, UsageError
 from propsuggest.core.items import positions
 from propsuggest.core.progress import Progress, silent
@@ -82,6 +83,9 @@ class Completions:
             raise UsageError(
                 f"Other properties bear on a qualifier or a reference, not a {wanted}. Give none."
             )
+        if property_of(stated) not in self._store.corpus.properties.column:
+            message = f"No item in this store has P{property_of(stated)}, so there is little to go by."
+            warnings.warn(message, Notice, stacklevel=2)
         if isinstance(terms, StoredItem):
             subject, own, terms = terms.number, terms.terms, ()
         else:
@@ -127,6 +131,10 @@ class Completions:
         if top < 1:
             raise UsageError(f"Ask for one suggestion or more, not {top}.")
         store, letter = self._store, question.target.letter
+        datatype = store.names.entity(f"P{question.property}").datatype
+        if question.target is Target.UNIT and datatype != QUANTITY and datatype in (ITEM, *NOT_ITEMS):
+            # Lacking precedents, `context` would fall back on other properties' units.
+            return {choice.name: Completed([], []) for choice in choices}
         always, hidden = store.holding_back((), all).always, store.holding_back(hide, True).always
         why = disallowed(question, always, hidden, _NONE if all else store.constraints)
         answers = {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from msgspec.structs import replace as amended
 
 from propsuggest.core.editing.writing import ITEM, QUANTITY, Snak, Written, spelled
-from propsuggest.core.errors import StoreError
+from propsuggest.core.errors import StoreError, UsageError
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.statements.questions import Question, Target
 from propsuggest.core.statements.registry import CONTEXT, FREQUENCY, choices_of_target
@@ -95,7 +95,9 @@ class Step:
             return self.accept(min(names.item([text])))
         special = text.lower().replace(" ", "") in ("somevalue", "novalue")
         if self.target is Target.UNIT or (self.datatype == ITEM and not special):
-            return self.accept(parse_id(text, "Q") or value_of(names.resolve(f"P{prop}={text}")))
+            if number := parse_id(text, "Q") or value_of(names.resolve(f"P{prop}={text}")):
+                return self.accept(number)
+            raise UsageError("The unit comes before the amount. Choose one, or press Tab for none.")
         return self._with_value(spelled(text, self.datatype, 0 if self.part else self.unit))
 
     def skip(self) -> "Step | Written":

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from propsuggest.core.editing.births import DATE_OF_BIRTH, birth_year, dated, year_in
+from propsuggest.core.editing.writing import NOT_ITEMS, QUANTITY
 from propsuggest.core.errors import UsageError
 from propsuggest.core.terms import (
     ID_NUMBER,
@@ -23,6 +24,7 @@ from propsuggest.store.sqlite.labels import Entity, Labels, Match, words
 
 LONGEST_NAME = 1000
 _NEAREST = 5
+_AMOUNT = re.compile(r"\s*[-+]?[0-9]")
 _FUZZY_CANDIDATES = 20_000
 _RETIRED = re.compile(
     r"\((deprecated|obsolete|superseded|discontinued|legacy|former|old)( scheme| version)?\)", re.IGNORECASE
@@ -135,11 +137,15 @@ class Names:
         prop = self._property(left)
         if not right.strip():
             raise UsageError(f"{text!r} has no value. Name an item after the =, or leave the = out.")
-        if not parse_id(right, "Q") and (self.entity(f"P{prop}").datatype == "time"):
-            if year_in(right) is None:
-                raise UsageError(f"{right.strip()!r} is not a date. Write it as 1990-01-31, or as a year.")
-            return prop
-        return make_term(prop, parse_id(right, "Q") or self._value(prop, right))
+        if number := parse_id(right, "Q"):
+            return make_term(prop, number)
+        datatype = self.entity(f"P{prop}").datatype
+        if datatype == "time" and year_in(right) is None:
+            raise UsageError(f"{right.strip()!r} is not a date. Write it as 1990-01-31, or as a year.")
+        # A term holds no value but an item. A quantity may be given its unit's name.
+        if datatype not in NOT_ITEMS or (datatype == QUANTITY and not _AMOUNT.match(right)):
+            return make_term(prop, self._value(prop, right))
+        return prop
 
     def _property(self, name: str) -> int:
         if prop := parse_id(name, "P"):

@@ -130,3 +130,17 @@ async def test_evaluate_offers_every_target(path):
         assert app.app.screen.run.standings() == ["context", "frequency"]
         await app.press("c")
         assert "--target unit" in app.app.command
+
+
+async def test_a_reference_is_offered_no_values_of_statements(path):
+    async with driving(path, ["WD"]) as app:
+        await app.enter("Q3000")
+        for key in ("enter", "enter"):
+            await app.press(key)
+            await listed(app)
+        await app.enter("P27")
+        assert list(shown(app)) == ["commonest values"]
+        await app.press("tab", "tab")
+        await listed(app)
+        await app.enter("P27")
+        assert "The value of" in app.text and not shown(app)

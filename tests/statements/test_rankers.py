@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
-from statement_data import CITIES, FOOT, FRANCE, MAYOR, METRE, SENATOR, USA, built, item, statement
+from statement_data import CITIES, FOOT, FRANCE, MAYOR, METRE, SENATOR, USA, built, entities, item, statement
 
+from propsuggest.core.errors import Notice
 from propsuggest.core.statements import weighing
 from propsuggest.core.statements.values import denoiser, regression
 from propsuggest.store import open_store
@@ -136,3 +137,14 @@ def test_the_regression_equals_one_on_every_way_of_hiding_a_value(rows):
     assert regression._solve(csr_array(x), np.arange(3), x[:, :3].sum(axis=1)) == pytest.approx(
         plain, abs=1e-5
     )
+
+
+def test_only_a_quantity_gets_a_unit_and_an_unknown_property_is_named(tmp_path):
+    store = built(
+        tmp_path,
+        [*entities(), {"id": "P27", "datatype": "wikibase-item", "labels": {"en": {"value": "citizenship"}}}],
+    )
+    assert store.complete("unit", "P2048")["context"]
+    assert store.complete("unit", "P27") == {"context": []}
+    with pytest.warns(Notice, match="No item in this store has P9999"):
+        store.complete("unit", "P9999")

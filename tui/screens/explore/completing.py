@@ -162,10 +162,12 @@ class Completing(Dialog[Written]):
         return Column(choice.name, rows, message="All were held back." if held else "No candidates.")
 
     def _commonest(self) -> list[Column]:
-        """Where no ranker serves, the items that the property has most often as a statement's own value."""
-        matches = (
-            self._store.names.complete(f"P{self.step.valued}=", _ROWS) if self.step.datatype == ITEM else []
-        )
+        """Where no ranker serves, the items that the property has most often as a statement's own value.
+
+        Those say nothing of a reference's: as a statement, "stated in" is a mistake.
+        """
+        listed = self.step.datatype == ITEM and self.step.target is not Target.REFERENCE
+        matches = self._store.names.complete(f"P{self.step.valued}=", _ROWS) if listed else []
         rows = [Row(value_of(m.term), m.entity.label, m.entity.id) for m in matches]
         return [Column("commonest values", rows, footer="")] if rows else []
 
