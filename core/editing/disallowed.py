@@ -1,4 +1,4 @@
-"""What an editor must not be offered as a statement's qualifier, reference or unit."""
+"""What an editor must not be offered as a statement's value, unit, qualifier or reference."""
 
 from collections.abc import Callable, Container, Mapping
 
@@ -20,13 +20,18 @@ _ALLOWED = {
 def disallowed(
     question: Question, always: Mapping[int, Ground], hidden: Container[int], constraints: Constraints
 ) -> Callable[[int], Held | None] | None:
-    """Says of a candidate why it is held back. None for a value, which never is.
+    """Says of a candidate why it is held back. Values are held back all together, or this is None.
 
     Of the grounds on which a property is `always` held back, only being retired holds within a statement.
     """
     target, prop = question.target, question.property
     if target is Target.VALUE:
-        return None
+        # Separators spare nothing: "sex or gender" has them, and a value is suggested without any.
+        single = question.taken() and any(
+            each.on_main_values and question.subject not in each.exceptions
+            for each in constraints.of_kind(Kind.SINGLE_VALUE).get(prop, ())
+        )
+        return (lambda value: Held(make_term(prop, value), Ground.SECOND_VALUE, prop)) if single else None
     lists = []
     if target in _ALLOWED:
         kind, parameter, _ = _ALLOWED[target]

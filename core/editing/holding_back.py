@@ -32,6 +32,7 @@ class Ground(StrEnum):
     NOT_FOR_REFERENCES = "not for references"
     QUALIFIER_NOT_ALLOWED = "not an allowed qualifier"
     UNIT_NOT_ALLOWED = "not an allowed unit"
+    SECOND_VALUE = "not an allowed second value"
     CONFLICTS = "conflicts"
     MAY_BE_LIVING = "may be living"
     HIDDEN = "hidden by you"
@@ -39,7 +40,7 @@ class Ground(StrEnum):
 
 class Held(NamedTuple):
     property: int
-    """Or, for a unit, the statement's property with the unit as its value."""
+    """Or, for a value or a unit, the statement's property with that as its value."""
     ground: Ground
     term: Term = 0
     """That of the item with which it conflicts, or the property that does not allow it."""

@@ -31,6 +31,8 @@ class Written(msgspec.Struct, frozen=True):
     main: Snak
     qualifiers: tuple[Snak, ...] = ()
     reference: tuple[Snak, ...] = ()
+    typed: bool = False
+    """It was typed as a term of a new item, and not completed."""
 
     @property
     def term(self) -> Term:

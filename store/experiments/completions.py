@@ -13,12 +13,12 @@ from propsuggest.core.editing.constraints import Constraints
 from propsuggest.core.editing.disallowed import disallowed
 from propsuggest.core.editing.holding_back import Held
 from propsuggest.core.editing.writing import ITEM, NOT_ITEMS, QUANTITY
-from propsuggest.core.errors import Notice, UsageError
+from propsuggest.core.errors import Notice, StoreError, UsageError
 from propsuggest.core.items import positions
 from propsuggest.core.progress import Progress, silent
 from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.rankers.fitted import Fitted
-from propsuggest.core.statements.base import StatementRanker
+from propsuggest.core.statements.base import Listed, StatementRanker
 from propsuggest.core.statements.questions import Question, Target
 from propsuggest.core.statements.registry import CONTEXT, FREQUENCY, choices_of_target
 from propsuggest.core.terms import PROPERTY_BITS, Item, Term, make_item, parse_id, property_of, value_of
@@ -53,8 +53,18 @@ class Completions:
 
     def choose(self, target: str, rankers: str | Iterable[str] | None = None) -> list[Choice]:
         """By default `context`, or `frequency` on a rule table, which has no items to learn from."""
-        usual = CONTEXT if Part.SAMPLE in self._store.corpus.parts else FREQUENCY
-        return choices_of_target(_of_statement(target), _listed(rankers or usual))
+        wanted, parts = _of_statement(target), self._store.corpus.parts
+        choices = choices_of_target(
+            wanted, _listed(rankers or (CONTEXT if Part.SAMPLE in parts else FREQUENCY))
+        )
+        for choice in choices:
+            if not choice.factory.needs <= parts:
+                sources = "a dump or a statement table" if wanted is Target.VALUE else "entity JSON"
+                raise StoreError(
+                    f"The ranker {choice.name} needs items to suggest {wanted}s, "
+                    f"and this store has rules only. Build a store from {sources} to use it."
+                )
+        return choices
 
     def ranker(self, choice: Choice, progress: Progress = silent) -> StatementRanker:
         ranker = self._fitted(choice, progress).ranker
@@ -138,8 +148,13 @@ class Completions:
         always, hidden = store.holding_back((), all).always, store.holding_back(hide, True).always
         why = disallowed(question, always, hidden, _NONE if all else store.constraints)
         answers = {}
+        best: Listed
         for choice in choices:
-            best, barred = self.ranker(choice).sift(question, top, why)
+            if why and question.target is Target.VALUE:
+                # None can move up, so the rest of the values need not be scored.
+                best, barred = [], [n for n, _ in self.ranker(choice).best(question, top)]
+            else:
+                best, barred = self.ranker(choice).sift(question, top, why)
             answers[choice.name] = Completed(
                 [Completion(f"{letter}{n}", label_of(question, n, store.names), score) for n, score in best],
                 [held for n in barred if why and (held := why(n))],

@@ -100,6 +100,14 @@ class Step:
             raise UsageError("The unit comes before the amount. Choose one, or press Tab for none.")
         return self._with_value(spelled(text, self.datatype, 0 if self.part else self.unit))
 
+    def begun(self, value: int, text: str) -> "Step | Written":
+        """Past the value, if an item or a text was given along with the property."""
+        if (value or text) and self.target is Target.UNIT:
+            raise UsageError("The unit comes before the amount. Give the property alone.")
+        if value:
+            return self.accept(value) if self.datatype in ("", ITEM) else self.read(f"Q{value}")
+        return self.read(text) if text else self
+
     def skip(self) -> "Step | Written":
         if self.part:
             return self._with_value("")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from driving import driving
-from statement_data import FOOT, SENATOR, built, entities, item, statement
+from statement_data import FOOT, MAYOR, SENATOR, built, entities, item, statement
 
 from propsuggest.tui.screens.explore.completing import Completing
 from propsuggest.tui.screens.page import Page
@@ -144,3 +144,59 @@ async def test_a_reference_is_offered_no_values_of_statements(path):
         await listed(app)
         await app.enter("P27")
         assert "The value of" in app.text and not shown(app)
+
+
+async def begin(app, text, *keys):
+    await app.type(text)
+    await app.pilot.press("ctrl+d")
+    await app.until(lambda: isinstance(app.app.screen, Completing))
+    await app.settle()
+    for key in keys:
+        await (app.press(key) if key == "escape" else app.enter(key))
+    await back(app)
+
+
+async def test_any_property_can_be_completed_and_given_a_second_value(path):
+    async with driving(path, ["WD"]) as app:
+        await app.press("ctrl+l", "ctrl+d")
+        assert "Type a property" in await app.dismiss_error()
+        await app.enter("Q3001")
+        await app.enter("P27=Q142")
+        await begin(app, "", "Q30", "escape")
+        await begin(app, "position held", "mayor", "escape")
+        await begin(app, "P19=Q502", "P580", "1990", "escape")
+        await begin(app, "position held=", "escape")
+        assert await exported(app) == [
+            "Q3001|P27|Q30",
+            f"Q3001|P39|Q{MAYOR}",
+            "Q3001|P19|Q502|P580|+1990-00-00T00:00:00Z/9",
+        ]
+        await app.type("P2048=1.8")
+        await app.press("ctrl+d")
+        assert "unit comes before" in await app.dismiss_error() and app("TermInput").value == "P2048=1.8"
+        await app.press("f1")
+        assert "ctrl+d" in str(app("#keys").content)
+
+
+async def test_a_new_item_is_created_with_what_was_typed_and_nothing_else(path):
+    async with driving(path, ["WD"]) as app:
+        assert app.app.screen.draft.example and app.app.screen.draft.terms
+        await begin(app, "P27=Q142", "escape")
+        await app.press("ctrl+l")
+        await app.enter("P31=Q515")
+        assert "1 statement to export" in app.text
+        await app.press("ctrl+l")
+        for text in ("P31=Q5", "P569=1980", "P569=1990-01-31", "P26", "P39=Q30185", "P19=Q501"):
+            await app.enter(text)
+        await app.press("backspace")
+    async with driving(path, ["WD"]) as app:
+        await begin(app, "P39=Q30185", "P580", "2020", "escape")
+        assert await exported(app) == [
+            *("CREATE", "LAST|P27|Q142"),
+            *("CREATE", "LAST|P31|Q5", "LAST|P569|+1990-01-31T00:00:00Z/11"),
+            f"LAST|P39|Q{MAYOR}|P580|+2020-00-00T00:00:00Z/9",
+        ]
+        await app.press("ctrl+b")
+        await app.pilot.press("x")
+        await back(app)
+        assert "to export" not in app.text

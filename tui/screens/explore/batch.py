@@ -15,13 +15,18 @@ from propsuggest.tui.guard import task
 from propsuggest.tui.text import counted, plain
 
 
-class Batch(Dialog[tuple[Written, ...]]):
+class QuickStatementsDialog(Dialog[tuple[Written, ...]]):
     """It answers with the statements that are left."""
 
     DEFAULT_CSS = """
-    Batch #dialog#dialog { width: 110; }
-    Batch OptionList { height: auto; max-height: 55vh; margin-bottom: 1; background: $background; }
-    Batch OptionList:focus { background-tint: transparent; }
+    QuickStatementsDialog #dialog#dialog { width: 110; }
+    QuickStatementsDialog OptionList {
+        height: auto;
+        max-height: 55vh;
+        margin-bottom: 1;
+        background: $background;
+    }
+    QuickStatementsDialog OptionList:focus { background-tint: transparent; }
     """
     BINDINGS = [
         Binding("delete,backspace", "remove", show=False),
@@ -44,7 +49,7 @@ class Batch(Dialog[tuple[Written, ...]]):
             compact=True,
         )
         notes = ["A qualifier or a part of a reference with ? has no value, and is left out."]
-        notes += ["A new item is created with these statements alone."] * any(
+        notes += ["A new item is created with these alone: what you typed or completed."] * any(
             s.subject < 0 for s in self._statements
         )
         notes += ["The data is synthetic: do not run these on Wikidata."] * self._store.summary.synthetic
@@ -62,7 +67,8 @@ class Batch(Dialog[tuple[Written, ...]]):
             self.action_close()
 
     def action_empty(self) -> None:
-        self.answer(())
+        """What was typed still describes the item on the screen, and waits for its next statement."""
+        self.answer(tuple(each for each in self._statements if each.typed))
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(quickstatements(self._statements))

@@ -12,6 +12,7 @@ from propsuggest.core.terms import Term, property_of
 from propsuggest.store.api import Store
 from propsuggest.store.reports.worklist import Finding
 from propsuggest.tui.screens.explore.term_input import TermInput
+from propsuggest.tui.screens.explore.typed import to_export
 from propsuggest.tui.state.preferences import Draft
 from propsuggest.tui.text import bar, counted, plain
 from propsuggest.tui.widgets.chips import Chip, Chips
@@ -50,7 +51,8 @@ class ItemPane(Vertical):
                 return Chip(term, f"⚠ not in store: {name}", "on $warning 25%")
             return Chip(term, name, "on $primary 28%" if term in classes else "on $panel")
 
-        ready = f" · {counted(len(draft.statements), 'statement')} to export (^b)" if draft.statements else ""
+        exported = len(to_export(draft.statements))
+        ready = f" · {counted(exported, 'statement')} to export (^b)" if exported else ""
         self.border_title = plain(draft.title) + plain(ready, "$accent")
         # With too many chips, the last stay in view.
         self.chips.show(list(map(chip, sorted(draft.terms, key=lambda term: property_of(term) in marked))))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from propsuggest.core.editing.writing import Written
+from propsuggest.core.editing.writing import Written, spelled
 from propsuggest.core.errors import UsageError
 from propsuggest.core.evaluation.protocols.base import SHOWN
 from propsuggest.core.terms import Term, parse_id, property_of, value_of
@@ -24,12 +24,13 @@ from propsuggest.store.reports.suggestions import suggestions_report
 from propsuggest.tui.dialogs.export import ExportDialog
 from propsuggest.tui.dialogs.item import ItemDialog
 from propsuggest.tui.guard import task
-from propsuggest.tui.screens.explore.batch import Batch
+from propsuggest.tui.screens.explore.batch import QuickStatementsDialog
 from propsuggest.tui.screens.explore.completing import Completing, StatementLoader
 from propsuggest.tui.screens.explore.item_pane import ItemPane
 from propsuggest.tui.screens.explore.statements import Statements
-from propsuggest.tui.screens.explore.suggestions import Suggestions
+from propsuggest.tui.screens.explore.suggestions import SuggestionsPane
 from propsuggest.tui.screens.explore.term_input import OPEN, TermInput
+from propsuggest.tui.screens.explore.typed import pruned, to_export, with_typed
 from propsuggest.tui.screens.page import Page
 from propsuggest.tui.state import drafts
 from propsuggest.tui.state.loading import detached, is_quick
@@ -37,10 +38,19 @@ from propsuggest.tui.state.preferences import Draft
 from propsuggest.tui.text import plain
 from propsuggest.tui.widgets.chips import Chips
 from propsuggest.tui.widgets.columns import Columns
-from propsuggest.tui.widgets.completer import Line
+from propsuggest.tui.widgets.completer import Line, Offer
 from propsuggest.tui.widgets.marks import ODD
 
 _EXPORTED = {"csv": ".csv", "html": ".html", "json": ".json", "markdown": ".md"}
+
+
+def _meant(text: str, offer: Offer | None, moved: bool) -> Term:
+    """The term on offer, or 0 if the text means something else."""
+    if not offer or offer.value == OPEN:
+        return 0
+    # Q42 begins the ids of many values, and means none of them.
+    number = parse_id(text, "Q")
+    return offer.value if moved or (value_of(offer.value) == number if number else not is_list(text)) else 0
 
 
 class Explore(Page):
@@ -48,7 +58,8 @@ class Explore(Page):
         "Describe an item by its properties and classes, and each column lists the properties that one "
         "ranker would offer; Wikidata shows seven. Type to add a term; Tab after a property lists its "
         "values. The arrows move through the columns, and Enter accepts, which leads on to the value, "
-        "qualifiers and a reference: Tab skips each, and Escape all. Click a chip to remove it.\n"
+        "qualifiers and a reference: Tab skips each, and Escape all. Ctrl+D in place of Enter does the "
+        "same for any property that you type, or for a second value. Click a chip to remove it.\n"
         f"◆ marks what only one ranker has in its top seven, ↗ an external identifier, and {ODD} a statement "
         "that is very unlikely given the rest, or breaks a constraint. The meter is Recoin's: 100% less the "
         "mean share of the item's peers that have each of the five commonest properties it lacks."
@@ -62,6 +73,13 @@ class Explore(Page):
         Binding("ctrl+t", "identifiers", "IDs", tooltip="Hide or show external identifiers"),
         Binding("ctrl+z", "undo", "Undo", tooltip="Undo the last change to the item"),
         Binding("ctrl+l", "clear", "Clear", tooltip="Start an empty item"),
+        Binding(
+            "ctrl+d",
+            "complete",
+            "Complete",
+            show=False,
+            tooltip="Complete a statement of the typed property, or of the last chip's",
+        ),
         Binding("ctrl+y", "redo", "Redo", show=False, tooltip="Redo what was undone"),
         Binding("ctrl+g", "random", "Random item", show=False, tooltip="Open a random stored item"),
         Binding(
@@ -89,7 +107,7 @@ class Explore(Page):
         """The stored items that were opened from a worklist."""
 
     def body(self) -> ComposeResult:
-        self._pane, self.suggestions = ItemPane(self.store), Suggestions(self.session, self.app.loader)
+        self._pane, self.suggestions = ItemPane(self.store), SuggestionsPane(self.session, self.app.loader)
         self._completers = StatementLoader(self, self.store)
         yield self._pane
         yield self.suggestions
@@ -141,7 +159,12 @@ class Explore(Page):
             ready |= {choice.name: self.store.ranker(choice) for choice in self.store.choose(("SN", "WD"))}
         return drafts.of_example(await asyncio.to_thread(find_example, self.store, ready, self.app.generator))
 
+    def _subject(self, draft: Draft) -> int:
+        """The items of property sets are only numbered, and no wiki knows them."""
+        return draft.unnamed if self.store.summary.numbered and not self.store.wiki else draft.subject
+
     def _change(self, draft: Draft) -> None:
+        draft = pruned(draft, self._subject(draft))
         if draft != self.draft:
             self._history.append(self.draft)
             self._undone.clear()
@@ -166,20 +189,19 @@ class Explore(Page):
         if odd != self._pane.odd:
             self._pane.show(draft, odd)
 
-    def _add(self, terms: list[Term], typed: bool = False, born: int | None = None) -> None:
+    def _add(self, terms: list[Term], texts: Iterable[str]) -> None:
         """A class typed over an example means another kind of item, not one more fact about this one."""
-        if typed and self.draft.example and self.store.corpus.classes(tuple(terms)):
-            self._turn_to(drafts.changed(Draft(), terms, born))
-        else:
-            self._change(drafts.changed(self.draft, [*self.draft.terms, *terms], born))
+        draft, (born, birth) = self.draft, self._born(texts)
+        if draft.example and (len(terms) > 1 or self.store.corpus.classes(tuple(terms))):
+            draft = drafts.following(draft, Draft())
+        draft = drafts.changed(draft, [*draft.terms, *terms], born)
+        self._change(with_typed(draft, self._subject(draft), terms, birth))
 
     def on_line_chosen(self, event: Line.Chosen) -> None:
         text, offer = event.text, event.offer
         number = parse_id(text, "Q")
-        # Q42 begins the ids of many values, and means none of them.
-        meant = offer and (value_of(offer.value) == number if number else not is_list(text))
-        if offer and offer.value != OPEN and (event.moved or meant):
-            self._add([offer.value], typed=True, born=self._born([text]))
+        if term := _meant(text, offer, event.moved):
+            self._add([term], [text])
             return
         try:
             if number and self.store.wiki:
@@ -192,12 +214,16 @@ class Explore(Page):
             self._pane.line.restore(text)
             raise
 
-    def _born(self, texts: Iterable[str]) -> int | None:
+    def _born(self, texts: Iterable[str]) -> tuple[int | None, str]:
+        """The year, and the date to export. A date in another form than 1990-01-31 gives its year alone."""
         for text in texts:
             with suppress(UsageError):
                 if (year := self.store.names.born(text)) is not None:
-                    return year
-        return None
+                    for date in (text.partition("=")[2], str(year)):
+                        with suppress(UsageError):
+                            return year, spelled(date, "time")
+                    return year, ""
+        return None, ""
 
     @task
     async def _fetch(self, text: str) -> None:
@@ -222,11 +248,8 @@ class Explore(Page):
 
     def _add_listed(self, text: str) -> None:
         terms, problems = read_list(text, self.store.names)
-        born = self._born(cell for line in text.splitlines() for cell in split_terms(line))
-        if len(terms) > 1 and self.draft.example:
-            self._turn_to(drafts.changed(Draft(), terms, born))
-        elif terms:
-            self._add(terms, typed=True, born=born)
+        if terms:
+            self._add(terms, (cell for line in text.splitlines() for cell in split_terms(line)))
         if problems:
             raise UsageError("\n".join([*problems, *(["The other terms were added."] if terms else [])]))
 
@@ -252,14 +275,44 @@ class Explore(Page):
 
     @task
     async def _accept(self, prop: int) -> None:
-        store, draft = self.store, self.draft
-        subject = draft.unnamed if store.summary.numbered and not store.wiki else draft.subject
-        step = await asyncio.to_thread(Step.first, store, draft.item, subject, prop)
-        statement: Written | None = step.statement
-        if await asyncio.to_thread(lambda: step.has_suggestions):
+        step = await self._first_step(prop)
+        await self._complete(
+            step if await asyncio.to_thread(lambda: step.has_suggestions) else step.statement
+        )
+
+    async def _first_step(self, prop: int) -> Step:
+        return await asyncio.to_thread(
+            Step.first, self.store, self.draft.item, self._subject(self.draft), prop
+        )
+
+    async def _complete(self, step: Step | Written) -> None:
+        statement: Written | None
+        if isinstance(step, Step):
             statement = await self.app.push_screen_wait(Completing(self.session, self._completers, step))
+        else:
+            statement = step
         if statement:
             self._change(drafts.completed(self.draft, statement))
+
+    def action_complete(self) -> None:
+        self._pane.line.begin()
+
+    @task
+    async def on_term_input_begun(self, event: TermInput.Begun) -> None:
+        name, equals, value = (part.strip() for part in event.text.partition("="))
+        if not event.text and not self.draft.terms:
+            raise UsageError("Type a property, such as position held, and press Ctrl+D in place of Enter.")
+        try:
+            # After a bare "=", the first value on offer is not one that the user chose.
+            offer = event.offer if event.moved or value or not equals else None
+            term = _meant(event.text, offer, event.moved) or (
+                self.store.names.resolve(name) if event.text else property_of(self.draft.terms[-1])
+            )
+            step = (await self._first_step(property_of(term))).begun(value_of(term), value)
+        except UsageError:
+            self._pane.line.restore(event.text)
+            raise
+        await self._complete(step)
 
     def _turn_to(self, other: Draft) -> None:
         self._change(drafts.following(self.draft, other))
@@ -269,11 +322,16 @@ class Explore(Page):
 
     @task
     async def action_batch(self) -> None:
-        if not self.draft.statements:
-            raise UsageError("No statement has been completed yet. Accept a property, and give it a value.")
-        left = await self.app.push_screen_wait(Batch(self.store, self.draft.statements))
+        if not (listed := to_export(self.draft.statements)):
+            raise UsageError(
+                "No statement has been completed yet. "
+                "Accept a property, or type one and press Ctrl+D, and give it a value."
+            )
+        left = await self.app.push_screen_wait(QuickStatementsDialog(self.store, listed))
         if left is not None:
-            self._change(replace(self.draft, statements=left))
+            unlisted = set(self.draft.statements) - set(listed)
+            kept = tuple(each for each in self.draft.statements if each in unlisted or each in left)
+            self._change(replace(self.draft, statements=kept))
 
     @task
     async def action_example(self) -> None:

@@ -35,7 +35,7 @@ _ROWS = 50
 _KEYS = {"^s": "statements", "^k": "copy", "^e": "export", "^w": "wiki page"}
 
 
-class Suggestions(Guarded, Vertical):
+class SuggestionsPane(Guarded, Vertical):
     def __init__(self, session: Session, loader: RankerLoader) -> None:
         super().__init__()
         self._session, self._loader = session, loader

@@ -29,6 +29,14 @@ class TermInput(Line):
     class Passed(Message):
         key: str
 
+    @dataclass
+    class Begun(Message):
+        """A statement is to be completed from this text."""
+
+        text: str
+        offer: Offer | None
+        moved: bool
+
     def __init__(self, store: Store) -> None:
         def find(text: str) -> list[Offer]:
             offers = term_offers(store, store.names.complete(text), text) or _dated(store, text)
@@ -36,7 +44,16 @@ class TermInput(Line):
 
         super().__init__(find, "Type a term, such as instance of=human, or paste ids or JSON")
 
+    def begin(self) -> None:
+        self._complete()
+        offer = self.offers.offers[self.offers.cursor] if self.offers.offers else None
+        self.post_message(self.Begun(self.value.strip(), offer, self._moved).set_sender(self))
+        self.clear()
+
     def take(self, key: str) -> bool:
+        if key == "ctrl+d":
+            self.begin()
+            return True
         if not self.value and key in ("up", "down", "left", "right", "enter", "backspace"):
             self.post_message(self.Passed(key))
             return True
