@@ -40,18 +40,18 @@ class QuickStatementsDialog(Dialog[tuple[Written, ...]]):
         self._store, self._statements = store, list(statements)
 
     def body(self) -> ComposeResult:
+        created = dict.fromkeys(each.subject for each in self._statements if each.subject < 0)
+        names = {subject: f"new item {n}" for n, subject in enumerate(created, 1)}
         yield OptionList(
             *(
-                plain(f"{f'Q{each.subject}' if each.subject > 0 else 'new item':<11}")
+                plain(f"{names.get(each.subject, f'Q{each.subject}'):<11} ")
                 + plain(in_words(each, self._store))
                 for each in self._statements
             ),
             compact=True,
         )
         notes = ["A qualifier or a part of a reference with ? has no value, and is left out."]
-        notes += ["A new item is created with these alone: what you typed or completed."] * any(
-            s.subject < 0 for s in self._statements
-        )
+        notes += ["A new item is created with these alone: what you typed or completed."] * bool(created)
         notes += ["The data is synthetic: do not run these on Wikidata."] * self._store.summary.synthetic
         yield Static(plain(" ".join(notes)), classes="note")
 

@@ -32,7 +32,7 @@ from propsuggest.tui.widgets.ranker_columns import IDENTIFIER, suggestion_rows, 
 
 _ONLY_HERE, _USUALLY_HELD = "◆", "⊘"
 _ROWS = 50
-_KEYS = {"^s": "statements", "^k": "copy", "^e": "export", "^w": "wiki page"}
+_KEYS = {"^d": "complete", "^s": "statements", "^k": "copy", "^e": "export", "^w": "wiki page"}
 
 
 class SuggestionsPane(Guarded, Vertical):
