@@ -12,14 +12,14 @@ from pathlib import Path
 
 from measuring import PROPSUGGEST, Timing, duration, report, time_calls, time_command
 
-from propsuggest.core.evaluation.protocols.reconstruction import steps
+from propsuggest.core.evaluation.protocols.base import DEPTH
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.terms import Item, format_term, properties_of
 from propsuggest.store import Store, open_store
 
 QUERIES = 1000
 BATCH = 20_000
-RANKERS = ("WD_context", "Recoin", "SchemaTree", "neural")
+RANKERS = ("WD_context", "Recoin", "SchemaTree", "neural", "next")
 
 
 def one_query(connection: sqlite3.Connection, item: Item) -> object:
@@ -95,10 +95,7 @@ def asked_in(store: Store, settings: Settings) -> list[Item]:
     ranker = store.models.fit(store.choose("AN_context")[0], experiment.corpus, 0)
     asked = []
     for case in experiment.cases[:40]:
-        item = case.shown
-        for step in steps(ranker, [case]):
-            asked.append(item)
-            item += tuple(step.suggested[step.hits][:1].tolist())
+        asked += [step.items[0] for step in experiment.protocol.steps(ranker, [case], DEPTH)]
     return asked
 
 

@@ -19,7 +19,7 @@ TERMS = [
 def test_rankings(generated, terms, human):
     items, store = generated
     terms = [*terms, "P31=Q5", "P106=Q22"] if human else terms
-    for name, found in store.suggest(terms, RANKERS, top=100).items():
+    for name, found in store.suggest(terms, RANKERS, top=100, all=True).items():
         expected = reference.ranking(name, items, item(" ".join(terms)))
         assert [s.property for s in found] == [prop for prop, _ in expected], name
         assert [(s.rules or 0, s.score) for s in found] == [
