@@ -21,7 +21,7 @@ Listed = list[tuple[int, float]]
 _ALL_PROPERTIES = 20_000
 
 
-class Offer(NamedTuple):
+class ScoredAnswers(NamedTuple):
     """Distinct properties or items, in any order."""
 
     ids: Ints
@@ -29,17 +29,17 @@ class Offer(NamedTuple):
     counts: Ints
     """How often each is used in this place. It breaks ties."""
 
-    def joined(self, others: "Offer", weight: float) -> "Offer":
+    def joined(self, others: "ScoredAnswers", weight: float) -> "ScoredAnswers":
         """With those of the others that it lacks, which share `weight` by their scores."""
         new = positions(np.sort(self.ids), others.ids) < 0
-        return Offer(
+        return ScoredAnswers(
             np.concatenate([self.ids, others.ids[new]]),
             np.concatenate([self.scores, others.scores[new] * weight]),
             np.concatenate([self.counts, others.counts[new]]),
         )
 
 
-NOTHING = Offer(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.int64))
+NOTHING = ScoredAnswers(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, np.int64))
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class StatementRanker(Ranker):
         self.target = Target(target)
 
     @abstractmethod
-    def offer(self, question: Question, depth: int) -> Offer:
+    def offer(self, question: Question, depth: int) -> ScoredAnswers:
         """Candidates, among which are the best `depth` that the question does not rule out."""
 
     @abstractmethod

@@ -7,16 +7,16 @@ import numpy as np
 from propsuggest.core.arrays import Array, Bools
 from propsuggest.core.corpus import Corpus, Part
 from propsuggest.core.progress import Progress, Update, silent
-from propsuggest.core.statements.base import Offer, StatementRanker, Tally
+from propsuggest.core.statements.base import ScoredAnswers, StatementRanker, Tally
 from propsuggest.core.statements.frequency import Frequency, SampledFrequency
-from propsuggest.core.statements.precedents import FEATURES, Precedents
+from propsuggest.core.statements.precedents import FEATURES, StatementIndex
 from propsuggest.core.statements.questions import Question, Target
-from propsuggest.core.statements.weighing import Lesson, chances, learn
+from propsuggest.core.statements.weighing import TrainingQuery, chances, learn
 from propsuggest.core.terms import MAX_PROPERTY
 
-_LESSONS = 12_000
+_QUERIES = 12_000
 _UNFINISHED_SHARE = 0.15
-"""Of the lessons: those that show only some of the other properties, as a statement being written does."""
+"""Of the queries: those that show only some of the other properties, as a statement being written does."""
 _USUAL_UNIT = 0.45
 """The share of a unit's score that is its frequency. Most properties have one usual unit and few precedents
 for the others, and on validation this keeps the gains without ever falling behind."""
@@ -33,11 +33,11 @@ class Context(StatementRanker):
     def fit(self, corpus: Corpus, seed: int, progress: Progress) -> None:
         corpus.require_claims(self.target)
         rng, parts, sample = np.random.default_rng(seed), corpus.claims.parts(self.target), corpus.sample
-        precedents, rows = Precedents.of(parts, sample, rng)
+        precedents, rows = StatementIndex.of(parts, sample, rng)
         # Every item counts the same in an evaluation, however many statements it has.
         shares = 1 / np.bincount(precedents.items)[precedents.items] ** 0.5
-        chosen = np.argsort(rng.exponential(size=len(rows)) / shares)[:_LESSONS]
-        lessons = []
+        chosen = np.argsort(rng.exponential(size=len(rows)) / shares)[:_QUERIES]
+        queries = []
         for done, (n, row) in enumerate(zip(chosen.tolist(), rows[chosen].tolist(), strict=True)):
             if done % 500 == 0:
                 progress(Update("Gathering evidence", done, len(chosen), "statements"))
@@ -49,13 +49,13 @@ class Context(StatementRanker):
             answers, evidence = precedents.evidence(asked, tuple(shown.tolist()), precedents.items[n])
             if len(answers):
                 (right,) = (answers == parts.members[row]).nonzero()
-                lessons.append(Lesson(evidence, 0, int(right[0]) if len(right) else -1, shares[n]))
+                queries.append(TrainingQuery(evidence, 0, int(right[0]) if len(right) else -1, shares[n]))
         arrays = {f"precedents.{f.name}": getattr(precedents, f.name) for f in fields(precedents)}
         props, counts = np.unique(
             (parts.terms & MAX_PROPERTY)[np.diff(parts.statements, prepend=-1) > 0], return_counts=True
         )
         arrays |= {"sampled.properties": props, "sampled.counts": counts}
-        self.restore(corpus, learn(lessons, FEATURES, 1, seed, progress) | arrays)
+        self.restore(corpus, learn(queries, FEATURES, 1, seed, progress) | arrays)
 
     def state(self) -> dict[str, Array]:
         return self._state
@@ -65,13 +65,13 @@ class Context(StatementRanker):
             state,
             (Frequency if self.target.letter == "P" else SampledFrequency)(self.target),
         )
-        self._precedents = Precedents(*(state[f"precedents.{f.name}"] for f in fields(Precedents)))
+        self._precedents = StatementIndex(*(state[f"precedents.{f.name}"] for f in fields(StatementIndex)))
         self._sampled = dict(
             zip(state["sampled.properties"].tolist(), state["sampled.counts"].tolist(), strict=True)
         )
         self._frequency.fit(corpus, 0, silent)
 
-    def offer(self, question: Question, depth: int) -> Offer:
+    def offer(self, question: Question, depth: int) -> ScoredAnswers:
         asked = self._precedents.asked(question.item, question.statement, question.given)
         answers, evidence = self._precedents.evidence(asked, question.given)
         usual = self._frequency.offer(question, depth + len(answers))
@@ -84,7 +84,9 @@ class Context(StatementRanker):
         sampled, counted = self._sampled.get(question.property, 0), self._frequency.support(question.property)
         unseen = max(0, 1 - sampled / max(1, counted)) * 2 / (2 + sampled)
         unseen = max(unseen, _USUAL_UNIT) if self.target is Target.UNIT and counted else unseen
-        own = Offer(answers, (1 - unseen) * shares[:-1] + unseen * (same @ usual.scores), same @ usual.counts)
+        own = ScoredAnswers(
+            answers, (1 - unseen) * shares[:-1] + unseen * (same @ usual.scores), same @ usual.counts
+        )
         return own.joined(usual, unseen + (1 - unseen) * shares[-1])
 
     def reasons(self, question: Question, answer: int) -> list[Tally]:

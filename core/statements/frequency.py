@@ -6,7 +6,7 @@ import numpy as np
 
 from propsuggest.core.corpus import Corpus, Part, Rules
 from propsuggest.core.progress import Progress
-from propsuggest.core.statements.base import NOTHING, Offer, StatementRanker, Tally
+from propsuggest.core.statements.base import NOTHING, ScoredAnswers, StatementRanker, Tally
 from propsuggest.core.statements.questions import Question, Target
 from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS
 
@@ -25,21 +25,21 @@ class Frequency(StatementRanker):
     def _count(self, prop: int) -> Rules | None:
         return self.corpus.statement_rules(self.target, prop)
 
-    def _sorted(self, prop: int) -> tuple[Offer, int]:
+    def _sorted(self, prop: int) -> tuple[ScoredAnswers, int]:
         """Every candidate, the commonest first, and the number of statements."""
         if (rules := self._count(prop)) is None:
             return NOTHING, 0
         order = np.argsort(-rules.counts, kind="stable")
         counts = rules.counts[order]
-        return Offer(rules.consequents[order], counts / max(1, rules.support), counts), rules.support
+        return ScoredAnswers(rules.consequents[order], counts / max(1, rules.support), counts), rules.support
 
     def support(self, prop: int) -> int:
         return self._counted(prop)[1]
 
-    def offer(self, question: Question, depth: int) -> Offer:
+    def offer(self, question: Question, depth: int) -> ScoredAnswers:
         most = depth + len(question.taken())
         ids, scores, counts = self._counted(question.property)[0]
-        return Offer(ids[:most], scores[:most], counts[:most])
+        return ScoredAnswers(ids[:most], scores[:most], counts[:most])
 
     def reasons(self, question: Question, answer: int) -> list[Tally]:
         offer, support = self._counted(question.property)

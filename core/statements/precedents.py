@@ -68,7 +68,7 @@ def _keys(terms: Ints, others: Ints) -> list[Ints]:
 
 
 @dataclass(frozen=True, eq=False)
-class Precedents:
+class StatementIndex:
     """A row for each, in random order, so that the first few of any kind are a sample."""
 
     items: Ints

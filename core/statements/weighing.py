@@ -16,11 +16,11 @@ _BATCH = 64
 _RATE = 0.006
 _EPOCHS = 8
 _DECAY = 2.0
-"""Divided by the number of lessons, so that a small sample moves the network little from its start."""
+"""Divided by the number of queries, so that a small sample moves the network little from its start."""
 _ABSENT = -1e4
 
 
-class Lesson(NamedTuple):
+class TrainingQuery(NamedTuple):
     evidence: Floats
     """Candidates × features. The first feature is a log-probability, which the network corrects."""
     group: int
@@ -36,13 +36,15 @@ def chances(weights: Weights, evidence: Floats, group: int) -> Floats:
     return np.asarray(_Pass(weights, evidence[None], present, np.array([group])).chances[0], np.float64)
 
 
-def learn(lessons: Sequence[Lesson], features: int, groups: int, seed: int, progress: Progress) -> Weights:
+def learn(
+    queries: Sequence[TrainingQuery], features: int, groups: int, seed: int, progress: Progress
+) -> Weights:
     rng = np.random.default_rng(seed)
     weights = _untrained(features, groups, rng)
-    # Lessons with about as many candidates share a batch, so that little of it is padding.
-    order = sorted(rng.permutation(len(lessons)).tolist(), key=lambda n: len(lessons[n].evidence) // 8)
-    batches = [_batch([lessons[n] for n in order[at : at + _BATCH]]) for at in range(0, len(order), _BATCH)]
-    optimizer, mean = Adam(weights, _RATE), np.mean([lesson.weight for lesson in lessons] or [1.0])
+    # Queries with about as many candidates share a batch, so that little of it is padding.
+    order = sorted(rng.permutation(len(queries)).tolist(), key=lambda n: len(queries[n].evidence) // 8)
+    batches = [_batch([queries[n] for n in order[at : at + _BATCH]]) for at in range(0, len(order), _BATCH)]
+    optimizer, mean = Adam(weights, _RATE), np.mean([query.weight for query in queries] or [1.0])
     for epoch in range(_EPOCHS):
         progress(Update("Weighing the evidence", epoch, _EPOCHS, "passes"))
         for step, number in enumerate(rng.permutation(len(batches))):
@@ -52,7 +54,7 @@ def learn(lessons: Sequence[Lesson], features: int, groups: int, seed: int, prog
             slope[np.arange(len(slope)), answers] -= 1
             gradients = forward.gradients(slope * (importance / np.float32(mean * _BATCH))[:, None])
             for name, gradient in gradients.items():
-                gradient += _DECAY / len(lessons) * weights[name]
+                gradient += _DECAY / len(queries) * weights[name]
             optimizer.step(gradients, 1 - (epoch + step / len(batches)) / _EPOCHS)
     return weights
 
@@ -71,8 +73,8 @@ def _untrained(features: int, groups: int, rng: np.random.Generator) -> Weights:
     return {name: array.astype(np.float32) for name, array in weights.items()}
 
 
-def _batch(lessons: Sequence[Lesson]) -> tuple[Floats, Bools, Ints, Ints, Floats]:
-    evidence, groups, answers, importance = zip(*lessons, strict=True)
+def _batch(queries: Sequence[TrainingQuery]) -> tuple[Floats, Bools, Ints, Ints, Floats]:
+    evidence, groups, answers, importance = zip(*queries, strict=True)
     sizes = np.array([len(each) for each in evidence])
     present = np.arange(sizes.max()) < sizes[:, None]
     # Padding repeats a real candidate, which leaves the rivals' best as it is.

@@ -10,22 +10,22 @@ from propsuggest.core.arrays import Array, Bools, Ints
 from propsuggest.core.corpus import Corpus, Part
 from propsuggest.core.items import ItemTable, positions
 from propsuggest.core.progress import Progress, Update
-from propsuggest.core.statements.base import NOTHING, Offer, StatementRanker, Tally
+from propsuggest.core.statements.base import NOTHING, ScoredAnswers, StatementRanker, Tally
 from propsuggest.core.statements.questions import Question
 from propsuggest.core.statements.values.evidence import FEATURES, evidence
 from propsuggest.core.statements.values.graph import Graph
 from propsuggest.core.statements.values.paths import PathRules
 from propsuggest.core.statements.values.regression import Regressions
 from propsuggest.core.statements.values.sources import Sources
-from propsuggest.core.statements.weighing import Lesson, chances, learn
+from propsuggest.core.statements.weighing import TrainingQuery, chances, learn
 from propsuggest.core.terms import MAX_PROPERTY, PROPERTY_BITS, make_term
 
-_LESSONS = 24_000
+_QUERIES = 24_000
 _MOST_ROUNDS = 5
 _HIDDEN_SHARE = 0.08
 """Of the statements, in one round. With more hidden, the rest would be unlike the graph that is asked."""
 _WHOLE_SHARE = 0.25
-"""Of the lessons: those about items that are left out whole, as a new item is."""
+"""Of the queries: those about items that are left out whole, as a new item is."""
 _PARTS = {"graph": Graph, "paths": PathRules, "regressions": Regressions}
 _REASONS = 3
 
@@ -41,15 +41,15 @@ class ValueContext(StatementRanker):
 
     def fit(self, corpus: Corpus, seed: int, progress: Progress) -> None:
         rng, edges = np.random.default_rng(seed), _Edges(corpus.sample)
-        lessons: list[Lesson] = []
-        at_once = min(_LESSONS, int(_HIDDEN_SHARE * len(edges.rows)))
-        rounds = min(_MOST_ROUNDS, round(_LESSONS / at_once)) if at_once else 0
+        queries: list[TrainingQuery] = []
+        at_once = min(_QUERIES, int(_HIDDEN_SHARE * len(edges.rows)))
+        rounds = min(_MOST_ROUNDS, round(_QUERIES / at_once)) if at_once else 0
         for _ in range(rounds):
-            for lesson in edges.lessons(at_once, rng):
-                lessons.append(lesson)
-                if len(lessons) % 500 == 0:
-                    progress(Update("Gathering evidence", len(lessons), rounds * at_once, "statements"))
-        self._weights = learn(lessons, FEATURES, len(edges.properties), seed, progress)
+            for query in edges.queries(at_once, rng):
+                queries.append(query)
+                if len(queries) % 500 == 0:
+                    progress(Update("Gathering evidence", len(queries), rounds * at_once, "statements"))
+        self._weights = learn(queries, FEATURES, len(edges.properties), seed, progress)
         self._sources = edges.sources(np.ones(len(edges.rows), bool), rng)
 
     def state(self) -> dict[str, Array]:
@@ -66,7 +66,7 @@ class ValueContext(StatementRanker):
         self._sources = Sources(*parts)
         self._weights = {name: array for name, array in state.items() if "." not in name}
 
-    def offer(self, question: Question, depth: int) -> Offer:
+    def offer(self, question: Question, depth: int) -> ScoredAnswers:
         sources, graph = self._sources, self._sources.graph
         if (prop := self._position(question)) < 0:
             return NOTHING
@@ -78,8 +78,8 @@ class ValueContext(StatementRanker):
             return NOTHING
         shares = chances(self._weights, features, prop)
         common, counts = sources.commonest(prop, depth + len(taken) + len(nodes))
-        rest = Offer(graph.nodes[common], counts / sources.totals[prop], counts)
-        return Offer(graph.nodes[nodes], shares[:-1], sources.count(nodes, 2 * prop + 1)).joined(
+        rest = ScoredAnswers(graph.nodes[common], counts / sources.totals[prop], counts)
+        return ScoredAnswers(graph.nodes[nodes], shares[:-1], sources.count(nodes, 2 * prop + 1)).joined(
             rest, shares[-1]
         )
 
@@ -145,7 +145,7 @@ class _Edges:
         statements = self._subjects[self.rows[kept]], 2 * self._props[kept], self._values[kept]
         return Sources.of(Graph.of(self._nodes, self.properties, *statements), self._has, rng)
 
-    def lessons(self, count: int, rng: np.random.Generator) -> Iterator[Lesson]:
+    def queries(self, count: int, rng: np.random.Generator) -> Iterator[TrainingQuery]:
         order, whole = rng.permutation(len(self.rows)), int(_WHOLE_SHARE * count)
         rows = np.unique(self.rows)
         absent = np.isin(self.rows, rng.permutation(rows)[: min(whole // 2, len(rows) // 25)])
@@ -167,4 +167,4 @@ class _Edges:
             nodes, features = evidence(sources, sources.graph.around(item, subject), prop, taken)
             if len(nodes):
                 (right,) = (nodes == self._values[edge]).nonzero()
-                yield Lesson(features, prop, int(right[0]) if len(right) else -1)
+                yield TrainingQuery(features, prop, int(right[0]) if len(right) else -1)
