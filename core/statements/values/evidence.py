@@ -7,11 +7,14 @@ from propsuggest.core.statements.values.graph import Graph, Surroundings
 from propsuggest.core.statements.values.paths import FOLLOWED, Walk
 from propsuggest.core.statements.values.sources import Shared, Sources
 
-FEATURES = 27
+FEATURES = 29
 SHORTLIST = 48
 _DOUBT = 3
 """Added to a rule's tries, so that two out of two is not certainty."""
 _COMMONEST = 32
+_ENOUGH = 0.35
+"""Of the usual number of kinds of edge. With fewer, an item is unlike any that the regressions have seen, and
+they take what it has yet to get for what it lacks. Plain shares then stand in for them."""
 
 
 def evidence(sources: Sources, around: Surroundings, prop: int, taken: Ints) -> tuple[Ints, Floats]:
@@ -31,9 +34,13 @@ def evidence(sources: Sources, around: Surroundings, prop: int, taken: Ints) -> 
         denoised[slots[usual]] = odds / (odds.sum() + 1e-20)
     by_paths = _by_paths(sources, paths, rules, slots[paths.ends], len(nodes))
     by_peers = _by_peers(graph, around, shared, slots[shared.values], is_taken)
+    trust = min(1, len(np.unique(around.kinds)) / (_ENOUGH * sources.usual_kinds[prop])) ** 2
+    for signs in (regression, denoised, by_peers[0]):
+        signs *= trust
 
     # Rough weights, which only have to get the right value onto the shortlist.
     merit = by_paths[0] + by_paths[1] / 2 + by_paths[2] / 8 + by_peers[0] + by_peers[1] / 4
+    merit = merit + (1 - trust) * (2 * by_peers[2] + share)
     merit = (merit + np.maximum(regression, 0) + denoised + share / 8 + 1e-6) * (1 - is_taken)
     best = np.argpartition(-merit, min(SHORTLIST, len(nodes) - 1))[:SHORTLIST]
     best = best[merit[best] > 0]
@@ -47,6 +54,7 @@ def evidence(sources: Sources, around: Surroundings, prop: int, taken: Ints) -> 
         [4 * np.sqrt(denoised[best]), np.log1p(1000 * denoised[best]) / 3],
         2 * np.sqrt(np.minimum(np.concatenate([by_paths[:, best], by_peers[:, best]]), 9)),
         *_in_the_graph(sources, around, prop, nodes[best], len(taken)),
+        np.full((1, len(best)), 1 - trust),
     ]
     return nodes[best], np.ascontiguousarray(np.concatenate(features, dtype=np.float32).T)
 
@@ -104,5 +112,5 @@ def _in_the_graph(sources: Sources, around: Surroundings, prop: int, nodes: Ints
     sizes = uses, holds[:-1], graph.starts[last] - graph.starts[first], last - first, in_common
     marks = np.log((uses + 0.3) / (sources.totals[prop] + 1)) / 3 + 2, near[nodes], nodes == around.node
     pointing_back = (around.kinds == 2 * prop + 1).sum()
-    about = taken, len(inward) - inward.sum(), inward.sum(), pointing_back, holds[-1] > 0
+    about = taken, len(inward) - inward.sum(), inward.sum(), pointing_back, holds[-1] > 0, len(around.has)
     return [np.log1p(sizes) / 2, np.array(marks), np.log1p(about)[:, None].repeat(len(nodes), axis=1) / 2]

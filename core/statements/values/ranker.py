@@ -1,6 +1,6 @@
 """Values that fit the item, from its other values and the graph around it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from typing import Any
 
@@ -26,6 +26,8 @@ _HIDDEN_SHARE = 0.08
 """Of the statements, in one round. With more hidden, the rest would be unlike the graph that is asked."""
 _WHOLE_SHARE = 0.25
 """Of the queries: those about items that are left out whole, as a new item is."""
+_SPARSE_SHARE = 0.5
+"""Of those: the ones cut down to a class and a few statements, which is how an editor starts."""
 _PARTS = {"graph": Graph, "paths": PathRules, "regressions": Regressions}
 _REASONS = 3
 
@@ -38,9 +40,10 @@ class ValueContext(StatementRanker):
     """
 
     needs = frozenset({Part.SAMPLE})
+    version = 2
 
     def fit(self, corpus: Corpus, seed: int, progress: Progress) -> None:
-        rng, edges = np.random.default_rng(seed), _Edges(corpus.sample)
+        rng, edges = np.random.default_rng(seed), _Edges(corpus.sample, corpus.classifiers)
         queries: list[TrainingQuery] = []
         at_once = min(_QUERIES, int(_HIDDEN_SHARE * len(edges.rows)))
         rounds = min(_MOST_ROUNDS, round(_QUERIES / at_once)) if at_once else 0
@@ -131,7 +134,7 @@ class ValueContext(StatementRanker):
 class _Edges:
     """The sample's item values, from which graphs with some of them hidden are made."""
 
-    def __init__(self, sample: ItemTable) -> None:
+    def __init__(self, sample: ItemTable, classifiers: Iterable[int]) -> None:
         self.sample, self.properties = sample, sample.terms[: sample.plain]
         rows, valued = np.arange(len(sample)).repeat(np.diff(sample.starts)), sample.members >= sample.plain
         self.rows, self.terms = rows[valued], sample.terms[sample.members[valued]]
@@ -139,11 +142,18 @@ class _Edges:
         self._subjects = self._nodes.searchsorted(sample.ids)
         self._values = self._nodes.searchsorted(self.terms >> PROPERTY_BITS)
         self._props = self.properties.searchsorted(self.terms & MAX_PROPERTY)
+        self._is_class = np.isin(self.terms & MAX_PROPERTY, list(classifiers))
         self._has = self._subjects[rows[~valued]], 2 * sample.members[~valued]
 
     def sources(self, kept: Bools, rng: np.random.Generator) -> Sources:
         statements = self._subjects[self.rows[kept]], 2 * self._props[kept], self._values[kept]
         return Sources.of(Graph.of(self._nodes, self.properties, *statements), self._has, rng)
+
+    def _few(self, edges: Ints, rng: np.random.Generator) -> Ints:
+        """Mostly a class, and half of the time nothing else."""
+        edges = rng.permutation(edges)
+        classes = edges[self._is_class[edges]][: int(rng.random() < 0.9)]
+        return np.union1d(classes, edges[: rng.geometric(0.5) - 1])
 
     def queries(self, count: int, rng: np.random.Generator) -> Iterator[TrainingQuery]:
         order, whole = rng.permutation(len(self.rows)), int(_WHOLE_SHARE * count)
@@ -160,10 +170,14 @@ class _Edges:
             own = np.arange(starts[row], starts[row + 1])
             own = own[own != edge]
             shown = own if absent[edge] else own[kept[own]]
-            item = *(term for term in self.sample[row] if term <= MAX_PROPERTY), *self.terms[shown].tolist()
+            plain = [term for term in self.sample[row] if term <= MAX_PROPERTY]
             # A new item may have no id yet, and then nothing points at it.
             subject = 0 if absent[edge] and edge % 2 else int(self.sample.ids[row])
-            taken = self._values[own[self._props[own] == prop]]
+            if absent[edge] and rng.random() < _SPARSE_SHARE:
+                own = shown = self._few(own, rng)
+                plain = np.unique(self.terms[shown] & MAX_PROPERTY).tolist()
+                subject *= rng.random() < 0.5
+            item, taken = (*plain, *self.terms[shown].tolist()), self._values[own[self._props[own] == prop]]
             nodes, features = evidence(sources, sources.graph.around(item, subject), prop, taken)
             if len(nodes):
                 (right,) = (nodes == self._values[edge]).nonzero()

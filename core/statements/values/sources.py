@@ -51,6 +51,14 @@ class Sources:
         graph = self.graph
         return np.bincount(graph.fans % graph.width, np.diff(graph.starts), graph.width)[::2].astype(float)
 
+    @cached_property
+    def usual_kinds(self) -> Floats:
+        """For each property, how many kinds of edge its items have, as a geometric mean."""
+        graph = self.graph
+        nodes, kinds = np.divmod(graph.fans, graph.width)
+        logs = np.bincount(kinds, np.log(np.diff(graph.node_fans)[nodes]), graph.width)
+        return np.asarray(np.exp(logs / np.bincount(kinds, minlength=graph.width).clip(min=1))[::2])
+
     def commonest(self, prop: int, most: int) -> tuple[Ints, Ints]:
         """Values, and how many items have each."""
         starts, _, _, largest = self._by_kind
@@ -69,7 +77,7 @@ class Sources:
 
     def shared(self, around: Surroundings, prop: int) -> Shared:
         (edges,) = (around.fans[:FOLLOWED] >= 0).nonzero()
-        peers, which = self.graph.members(around.fans[edges], _PEERS // max(8, len(edges)))
+        peers, which = self.graph.members(around.fans[edges], _PEERS // max(2, len(edges)))
         fans = self.fans_of(peers, 2 * prop)
         (having,) = ((fans >= 0) & (peers != around.node)).nonzero()
         values, whose = self.graph.members(fans[having], _MOST_PEER_VALUES)
