@@ -132,5 +132,5 @@ class Corpus(ABC):
         if not parts <= self.parts:
             raise StoreError(
                 f"{what} needs items, and this store has rules only. "
-                "Build a store from a dump, a statement table or property sets to use it."
+                "Build a store from a dump, or another source of items, to use it."
             )
