@@ -11,7 +11,7 @@ from histories import in_order
 from propsuggest.core.evaluation.calibration import calibration_error
 from propsuggest.core.evaluation.settings import Settings
 from propsuggest.core.rankers.choice import choose
-from propsuggest.core.rankers.fitted import fit
+from propsuggest.core.rankers.fitted import fit, restore
 from propsuggest.core.terms import make_item, parse_term
 from propsuggest.store import build_store, open_store
 
@@ -88,6 +88,27 @@ def test_a_finished_item_is_promised_nothing(rankers, name):
 
 def test_neural_finds_a_gap_that_no_history_has(rankers):
     assert next(iter(scores(rankers["neural"], "P31=Q6 P131 P625 P18 P373"))) == 17
+
+
+def test_neural_lists_first_what_comes_next_of_what_is_sure_to_come(rankers):
+    for shown, first in {
+        "P31=Q6": 17,
+        "P31=Q5 P50 P21": 569,
+        "P31=Q5 P50": 21,
+    }.items():
+        assert next(iter(scores(rankers["neural"], shown))) == first
+
+
+def test_neural_is_restored_with_its_guide(rankers, experiment):
+    fitted, items = rankers["neural"], [case.shown for case in experiment.cases[:50]]
+    restored = restore(fitted.choice, fitted.corpus, fitted.state(), 0)
+    assert np.array_equal(restored.score(items).value, fitted.score(items).value)
+
+
+def test_neural_is_not_sure_of_what_one_huge_item_got(tmp_path):
+    huge = ["P31=Q9", *(f"P{1000 + n}" for n in range(60))]
+    ranker = fit(choose(["neural"])[0], built(tmp_path, [*drawn(40), huge]).corpus)
+    assert 0.2 < max(scores(ranker, " ".join(huge[:30])).values()) < 0.6
 
 
 def test_the_scores_of_next_sum_to_at_most_one(rankers, experiment):

@@ -42,10 +42,12 @@ class Batch:
 
 
 class Examples:
-    def __init__(self, entries: Entries, counts: Ints, games: float, rng: np.random.Generator) -> None:
+    def __init__(
+        self, entries: Entries, counts: Ints, games: float, rng: np.random.Generator, horizon: float = np.inf
+    ) -> None:
         """`games` is their share of the examples. With none, the examples ask what comes next."""
         self._entries, self._rng, self._games = entries, rng, Games(entries, rng) if games else None
-        self._histories = Histories(entries, counts, _LATER_TILT if games else 0, rng)
+        self._histories = Histories(entries, counts, _LATER_TILT if games else 0, rng, horizon)
         chances, sizes = self._histories.chances, entries.segments.sizes
         self._games_share = games if self._games and len(self._games.playable) else 0.0
         if self._games and self._games_share:

@@ -14,7 +14,7 @@ from propsuggest.core.rankers.neural.entries import Entries
 from propsuggest.core.rankers.neural.examples import Examples
 from propsuggest.core.rankers.neural.histories import Histories
 from propsuggest.core.rankers.neural.losses import later_loss, next_loss
-from propsuggest.core.rankers.neural.model import Model, NextModel
+from propsuggest.core.rankers.neural.model import LaterModel, Model, NextModel
 from propsuggest.core.rankers.neural.neighbours import build_index
 from propsuggest.core.rankers.neural.plan import Plan
 from propsuggest.core.rankers.neural.precedents import index_histories
@@ -26,6 +26,8 @@ from propsuggest.core.terms import MAX_PROPERTY, property_of
 _MOST_TERMS = 65_535
 _FEWEST_WITH_VALUE = 3
 _REPORT_STEPS = 10
+_MOSTLY = 0.5
+"""With fewer real histories than this share, `neural` is as without any."""
 
 
 def fit_model(
@@ -34,9 +36,30 @@ def fit_model(
     predicts_next = kind is NextModel
     name = "next" if predicts_next else "neural"
     progress(Update(f"Preparing to train {name}"))
-    sample, counts, rng = corpus.sample, corpus.properties.counts, np.random.default_rng(seed)
+    sample, rng = corpus.sample, np.random.default_rng(seed)
     plan = (Plan.for_next if predicts_next else Plan.for_later)(sample, effort)
-    embedded, vocabulary = _vocabularies(corpus, predicts_next, discovered)
+    vocabularies = _vocabularies(corpus, predicts_next, discovered)
+    model = _fit(kind, corpus, plan, vocabularies, rng, progress, name)
+    if isinstance(model, LaterModel):
+        model.index |= count_rules(sample, vocabularies[0])
+        if sample.ordered.mean() > _MOSTLY:
+            model.index["larger"] = len(sample) - np.bincount(sample.property_counts()).cumsum()
+            if guide := Plan.for_guide(sample, effort):
+                model.guide = _fit(NextModel, corpus, guide, vocabularies, rng, progress, f"{name}'s guide")
+    return vocabularies[1], model
+
+
+def _fit(
+    kind: type[Model],
+    corpus: Corpus,
+    plan: Plan,
+    vocabularies: tuple[Vocabulary, Vocabulary],
+    rng: np.random.Generator,
+    progress: Progress,
+    name: str,
+) -> Model:
+    sample, counts, predicts_next = corpus.sample, corpus.properties.counts, kind is NextModel
+    embedded, vocabulary = vocabularies
     shares = counts / corpus.size
     outcomes = np.append(shares, 1) if predicts_next else shares
     weights = network.initial_weights(len(embedded), outcomes, plan.width, plan.units, rng)
@@ -45,7 +68,8 @@ def fit_model(
     def train(items: ItemTable, start: int, stop: int, peak: float) -> dict[str, Array]:
         """Returns the index of the items."""
         entries = Entries(items, embedded, corpus.classifiers)
-        for step in trainer.train(Examples(entries, counts, plan.games, rng), stop - start, peak):
+        examples = Examples(entries, counts, plan.games, rng, plan.horizon)
+        for step in trainer.train(examples, stop - start, peak):
             if step % _REPORT_STEPS == 0:
                 progress(Update(f"Training {name}", start + step, plan.steps, "steps"))
         return (
@@ -62,16 +86,15 @@ def fit_model(
         unseen = sample.select(kept_back)
         entries = Entries(unseen, embedded, corpus.classifiers)
         items = [_parts(item, vocabulary) for item in unseen]
-        queries = second_stage.stages(entries, items, Histories(entries, counts, 0, rng), plan.stages)
+        histories = Histories(entries, counts, 0, rng, plan.horizon)
+        queries = second_stage.stages(entries, items, histories, plan.stages)
         if plan.games:
             queries += second_stage.games(model, items, {*entries.columns[entries.classifying].tolist()}, rng)
         second_stage.train_rerankers(model, queries, rng, progress, f"Teaching {name} to use similar items")
         model = replace(model, index=train(sample, first_steps, plan.steps, plan.second_pace))
-    if not predicts_next:
-        model.index |= count_rules(sample, embedded)
     model.network |= _fall_back(corpus, weights["inputs"])
     progress(Update(f"Training {name}", plan.steps, plan.steps, "steps"))
-    return vocabulary, model
+    return model
 
 
 def _evenly_by_size(sample: ItemTable, count: int, rng: np.random.Generator) -> Bools:

@@ -15,14 +15,20 @@ _MOST_QUEUED = 200_000
 class Histories:
     """A stand-in is drawn anew at each visit. Common properties tend to come first."""
 
-    def __init__(self, entries: Entries, counts: Ints, tilt: float, rng: np.random.Generator) -> None:
-        """With a `tilt` of 0 all stages weigh the same. Towards 1, late stages weigh less."""
+    def __init__(
+        self, entries: Entries, counts: Ints, tilt: float, rng: np.random.Generator, horizon: float = np.inf
+    ) -> None:
+        """With a `tilt` of 0 all stages weigh the same. Towards 1, late stages weigh less.
+
+        No stage shows more than `horizon` properties.
+        """
         self._entries, self._rng, segments = entries, rng, entries.segments
         self._haste = (counts / counts[0]) ** _COMMON_FIRST
         # A weight may depend on what is shown, but not on what is to come, or the shares would be skewed.
         reaching = np.bincount(segments.place, 1 / segments.sizes[segments.segment])
         weights = ((reaching / np.bincount(segments.place)) ** tilt)[segments.place]
         weights *= np.where(entries.ordered, 1, _STAND_IN_WEIGHT)[segments.segment]
+        weights *= segments.place < horizon
         self._cumulative = weights.cumsum()
         self.chances: Floats = np.bincount(segments.segment, weights) / self._cumulative[-1]
         """Of each item to be drawn."""

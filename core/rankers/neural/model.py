@@ -15,6 +15,7 @@ from propsuggest.core.items import positions
 from propsuggest.core.rankers.neural.games import FIRST_SHOWN
 from propsuggest.core.rankers.neural.neighbours import Neighbours
 from propsuggest.core.rankers.neural.network import Weights, forward, pool, sigmoid, softmax
+from propsuggest.core.rankers.neural.plan import MOST_GUIDED
 from propsuggest.core.rankers.neural.precedents import Precedents
 from propsuggest.core.rankers.neural.reranker import Evidence, Reranking
 from propsuggest.core.rankers.neural.strongest import strongest
@@ -29,6 +30,14 @@ _LISTED = 24
 """So many properties get a probability of their own."""
 _LEEWAY = 0.05
 """How far a probability may be moved for the sake of the order."""
+_GUIDED_LEEWAY = 0.3
+"""So much of the outcome's variance is added, or half of the guide's gain is lost. Sure answers stay sure."""
+_GUIDE_SAY = 2.0
+"""From 1.5 to 3, the list found as many of the properties that items really gained."""
+_UNLIKELY = 1e-4
+"""Below this, the guide's order is noise."""
+_DOUBT = 1.5
+"""The few largest items are learned by heart, so this many more are imagined that got nothing further."""
 _APART = 1e-5
 """Keeps pooled probabilities in their order, in single precision."""
 
@@ -42,6 +51,8 @@ class Model(ABC):
     """What is kept of the sample."""
     rerankers: list[Weights]
     """One for each of the network's answers, or none if there were too few items to fit them on."""
+    guide: "Model | None" = None
+    """A model of what comes next, over the same vocabulary, which has a say in the order of the list."""
 
     @cached_property
     @abstractmethod
@@ -85,6 +96,7 @@ class Model(ABC):
 
     def arrays(self) -> dict[str, Array]:
         parts = {"network": self.network, "index": self.index}
+        parts["guide"] = self.guide.arrays() if self.guide else {}
         parts |= {f"reranker{answer}": weights for answer, weights in enumerate(self.rerankers)}
         named = {f"{part}.{name}": array for part, arrays in parts.items() for name, array in arrays.items()}
         return named | {"log_shares": self.log_shares}
@@ -95,7 +107,8 @@ class Model(ABC):
             return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
 
         rerankers = list(takewhile(bool, (part(f"reranker{answer}.") for answer in count())))
-        return cls(part("network."), arrays["log_shares"], part("index."), rerankers)
+        guide = NextModel.from_arrays(kept) if (kept := part("guide.")) else None
+        return cls(part("network."), arrays["log_shares"], part("index."), rerankers, guide)
 
 
 class NextModel(Model):
@@ -143,13 +156,20 @@ class LaterModel(Model):
         rows = np.arange(len(bags))[:, None]
         listed = candidates[rows, np.argsort(-order[rows, candidates], axis=1)]
         own = sigmoid(later[rows, listed])
-        best = np.array(list(map(_falling, own.tolist())), np.float32).clip(own - _LEEWAY, own + _LEEWAY)
+        sizes, leeway = np.array(self.sizes(bags), np.intp)[:, None], np.full_like(own, _LEEWAY)
+        if self.guide:
+            # The first stages rest on so many items that their probabilities are not to be moved further.
+            leeway += _GUIDED_LEEWAY * own * (1 - own) * (sizes >= FIRST_SHOWN)
+        best = np.array(list(map(_falling, own.tolist())), np.float32).clip(own - leeway, own + leeway)
         best *= 1 - _APART * np.arange(1, best.shape[1] + 1, dtype=np.float32)
         # The other properties follow the last candidate, at the distance that the order gives them.
         last = best.min(axis=1, keepdims=True) * (1 - _APART)
         order += np.log(last / (1 - last)) - order[rows, listed[:, -1:]]
         shares: Floats = np.minimum(sigmoid(order), last)
         shares[rows, listed] = best
+        if "larger" in self.index:
+            larger = self.index["larger"].take(sizes, mode="clip") + 1
+            shares *= larger / (larger + _DOUBT)
         return shares
 
     def logits(self, bags: Sequence[Bag]) -> tuple[Floats, Ints]:
@@ -161,6 +181,9 @@ class LaterModel(Model):
                 # So early, the network's level rests on all items and the reranker's on a few.
                 changes[:, row] = changes[0, row] / 2, changes[0, row]
         answers[:, np.arange(len(bags))[:, None], candidates] += changes
+        if self.guide and (guided := [row for row, size in enumerate(sizes) if size <= MOST_GUIDED]):
+            soon = self.guide.probabilities([bags[row] for row in guided])
+            answers[1, guided] += _GUIDE_SAY * np.log(soon + _UNLIKELY)
         for bag, size, order in zip(bags, sizes, answers[1], strict=True):
             order += strongest(self.index, bag, len(order))
             order[bag[:size]] = _SHOWN

@@ -1,6 +1,7 @@
 """How large a model a corpus gets, and how much work. It depends on the data alone, never on the clock."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
 from typing import Self
 
 from propsuggest.core.items import ItemTable
@@ -14,6 +15,12 @@ _GAMES = 0.9
 _REAL_HISTORIES = 0.8
 """Real histories have much more to teach than stand-ins, and get so many further examples."""
 _FEWEST_KEPT_BACK = 10
+MOST_GUIDED = 9
+"""With more properties shown, knowing what comes next did not help to find what an item gained."""
+_GUIDE_EFFORT = 0.25
+_GUIDE_STAGES = 5000
+_MOST_GUIDED_ITEMS = 10_000
+"""The guide helps with items unlike the sample's. A larger sample leaves fewer, and is spared its cost."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,8 @@ class Plan:
     second_share: float
     """Of the steps, for training on all items afterwards."""
     second_pace: float
+    horizon: float = inf
+    """The most properties that a stage of a history shows."""
 
     @classmethod
     def for_later(cls, sample: ItemTable, effort: float) -> Self:
@@ -71,6 +80,14 @@ class Plan:
         return cls(
             width, units, batch, steps, dropout, 0, kept_back, 12_000, 3 * kept_back / len(sample), 0.9
         )
+
+    @classmethod
+    def for_guide(cls, sample: ItemTable, effort: float) -> Self | None:
+        """A small `next` for the start of histories. Without a reranker it is of no help."""
+        plan = replace(
+            cls.for_next(sample, _GUIDE_EFFORT * effort), stages=_GUIDE_STAGES, horizon=MOST_GUIDED
+        )
+        return plan if plan.kept_back and len(sample) <= _MOST_GUIDED_ITEMS else None
 
 
 def _batch(examples: int) -> int:

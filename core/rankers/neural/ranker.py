@@ -74,6 +74,7 @@ class Neural(_Network):
     """
 
     _kind = LaterModel
+    version = 11
 
 
 class Next(_Network):
