@@ -14,9 +14,9 @@ from propsuggest.core.rankers.choice import Choice
 from propsuggest.core.rankers.registry import built_in
 from propsuggest.core.statements.questions import Target
 from propsuggest.core.statements.registry import choices_of_target
-from propsuggest.core.terms import parse_id
 from propsuggest.store.experiments.evaluations import Experiments
 from propsuggest.store.lookup.contents import Contents
+from propsuggest.store.lookup.items import item_number
 
 Later = Contents | str | os.PathLike[str]
 TestItems = str | os.PathLike[str] | Iterable[str | int]
@@ -81,13 +81,13 @@ def choices_for(
 def _listed(given: TestItems, numbered: bool) -> tuple[tuple[int, ...], Path | None]:
     """Text is ids with commas between them if it can be, and otherwise a file."""
     file = None
-    if isinstance(given, str) and all(_number(word, numbered) for word in given.split(",")):
+    if isinstance(given, str) and all(item_number(word, numbered) for word in given.split(",")):
         given = given.split(",")
     if isinstance(given, str | os.PathLike):
         given = _read(file := Path(given).expanduser(), numbered)
     numbers = set()
     for each in given:
-        number = _number(each, numbered) if isinstance(each, str) else whole_number(each, "A test item")
+        number = item_number(each, numbered) if isinstance(each, str) else whole_number(each, "A test item")
         if number is None:
             raise UsageError(f"{each!r} is not an item's id. Give ids such as Q42.")
         numbers.add(number)
@@ -106,7 +106,3 @@ def _read(file: Path, numbered: bool) -> list[int]:
     for note in notes:
         warnings.warn(note, Notice, stacklevel=2)
     return numbers
-
-
-def _number(text: str, numbered: bool) -> int | None:
-    return parse_id("Q" + text.strip().lstrip("#Qq") if numbered else text, "Q")

@@ -26,6 +26,10 @@ class StoredItem(NamedTuple):
     terms: Item
 
 
+def item_number(text: str, numbered: bool) -> int | None:
+    return parse_id("Q" + text.strip().lstrip("#Qq") if numbered else text, "Q")
+
+
 def item_id(number: int, numbered: bool) -> str:
     return f"{'#' if numbered else 'Q'}{number}"
 
@@ -46,7 +50,11 @@ class StoredItems:
     def get(self, wanted: int | str) -> StoredItem:
         """By number, id, URL or label."""
         self._corpus.require({Part.SAMPLE}, "Opening an item")
-        number = (self._number(wanted) or self._labelled(wanted)) if isinstance(wanted, str) else int(wanted)
+        number = (
+            (item_number(wanted, self._summary.numbered) or self._labelled(wanted))
+            if isinstance(wanted, str)
+            else int(wanted)
+        )
         if item := self._read(number):
             return item
         summary = self._summary
@@ -58,7 +66,10 @@ class StoredItems:
 
     def search(self, text: str, limit: int = 20) -> list[StoredItem]:
         """By id, or by the beginnings of the words of the label, in any order."""
-        numbers = [self._number(text) or 0, *(number for number, _ in self._labels.search_items(text, limit))]
+        numbers = [
+            item_number(text, self._summary.numbered) or 0,
+            *(number for number, _ in self._labels.search_items(text, limit)),
+        ]
         found = filter(None, map(self._read, dict.fromkeys(numbers)))
         return sorted(found, key=lambda item: fold(item.label) != fold(text) and item.number != numbers[0])[
             :limit
@@ -79,9 +90,6 @@ class StoredItems:
 
     def _read(self, number: int) -> StoredItem | None:
         return self.many([number]).get(number)
-
-    def _number(self, text: str) -> int | None:
-        return parse_id("Q" + text.strip().lstrip("#Qq") if self._summary.numbered else text, "Q")
 
     def _labelled(self, text: str) -> int:
         same = [
